@@ -1,0 +1,37 @@
+"""Packaging. The values live in settings.ini, which nbdev reads too."""
+
+from configparser import ConfigParser
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+parser = ConfigParser()
+parser.read("settings.ini", encoding="utf-8")
+settings = parser["DEFAULT"]
+
+extras = {
+    key.removesuffix("_requirements"): value.split()
+    for key, value in settings.items()
+    if key.endswith("_requirements")
+}
+extras["dev"] = sorted({package for extra in extras.values() for package in extra})
+
+setup(
+    name=settings["lib_name"],
+    version=settings["version"],
+    description=settings["description"],
+    long_description=Path("README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    keywords=settings["keywords"].split(),
+    author=settings["author"],
+    license_expression=settings["license"],
+    python_requires=">=" + settings["min_python"],
+    packages=find_packages(include=["fasdag", "fasdag.*"]),
+    package_data={"fasdag": ["py.typed"]},
+    install_requires=settings["requirements"].split(),
+    extras_require=extras,
+    entry_points={
+        "console_scripts": settings["console_scripts"].split(),
+        "nbdev": ["fasdag=fasdag._modidx:d"],
+    },
+)
