@@ -1,0 +1,1 @@
+"""Comparisons with the peers. Run `python -m benchmarks --help`."""

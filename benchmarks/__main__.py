@@ -1,0 +1,32 @@
+"""Run benchmark suites on one thread. A full run rewrites the suite's file in results/."""
+
+import os
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+SUITES = {"flop": "gaussian", "scaling": "gaussian", "startup": "startup"}  # and their modules
+
+
+@click.command(help=__doc__)
+@click.argument("names", nargs=-1, type=click.Choice(list(SUITES)))
+@click.option("--quick", is_flag=True, help="Run the small cases only, and save nothing.")
+def main(names: tuple[str, ...], quick: bool) -> None:
+    for library in ("OMP", "OPENBLAS", "MKL", "RAYON"):  # before any of them is loaded
+        os.environ[f"{library}_NUM_THREADS"] = "1"
+    import pandas as pd
+
+    for name in names or SUITES:
+        rows = []
+        for row in getattr(import_module(f"benchmarks.{SUITES[name]}"), name)(quick):
+            shown = (f"{k}={v:.4g}" if isinstance(v, float) else f"{k}={v}" for k, v in row.items())
+            print(f"{name}:", *shown, flush=True)
+            rows.append(row)
+        if rows and not quick:
+            path = Path(__file__).parent / "results" / f"{name}.csv"
+            pd.DataFrame(rows).to_csv(path, index=False, float_format="%.9g")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,52 @@
+"""Learn directed acyclic graphs from data.
+
+Start with `fasdag.learn(table)`. Each name is imported on first use, so `import fasdag` is instant.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from .continuous.proximas import ProxiMAS as ProxiMAS
+    from .data.files import read_table as read_table
+    from .graphs.equivalence import cpdag as cpdag
+    from .graphs.metrics import average_precision as average_precision
+    from .graphs.metrics import cpdag_shd as cpdag_shd
+    from .graphs.metrics import normalised_error as normalised_error
+    from .graphs.metrics import precision as precision
+    from .graphs.metrics import recall as recall
+    from .graphs.metrics import shd as shd
+    from .graphs.simulation import simulate as simulate
+    from .runtime.errors import InputError as InputError
+    from .runtime.run import Interrupted as Interrupted
+    from .scores.order_search import OrderSearch as OrderSearch
+    from .workflow.learning import learn as learn
+    from .workflow.network import Network as Network
+    from .workflow.network import load as load
+
+_EXPORTS = {
+    "continuous.proximas": "ProxiMAS",
+    "data.files": "read_table",
+    "graphs.equivalence": "cpdag",
+    "graphs.metrics": "average_precision cpdag_shd normalised_error precision recall shd",
+    "graphs.simulation": "simulate",
+    "runtime.errors": "InputError",
+    "runtime.run": "Interrupted",
+    "scores.order_search": "OrderSearch",
+    "workflow.learning": "learn",
+    "workflow.network": "Network load",
+}
+_HOME = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+__all__ = sorted(_HOME)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOME:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_HOME[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,68 @@
+"""The command line."""
+
+import io
+import shlex
+
+import networkx as nx
+import pandas as pd
+import pytest
+from helpers import ROOT
+
+import fasdag
+from fasdag.workflow.cli import main
+
+
+@pytest.fixture
+def shell(tmp_path, monkeypatch, capsys):
+    def call(line):
+        return main(shlex.split(line)), *capsys.readouterr()
+
+    monkeypatch.chdir(tmp_path)
+    assert call("simulate -d 10 -n 3000 --seed 1 -o t.csv")[0] == 0
+    return call
+
+
+def test_learn_recovers_what_simulate_wrote(shell):
+    status, out, err = shell("learn t.csv")
+    assert status == 0 and out.startswith("source,target,") and "Arcs:" in err
+    found, truth = (
+        nx.from_pandas_edgelist(pd.read_csv(file), create_using=nx.DiGraph)
+        for file in (io.StringIO(out), "t.truth.csv")
+    )
+    assert fasdag.cpdag_shd(found, truth) == 0
+
+
+def test_options_reach_the_method(shell):
+    assert shell("learn t.csv --penalty 3 --max-parents 1 --seed 4 -o n.json")[:2] == (0, "")
+    settings = fasdag.load("n.json").settings
+    assert (settings["penalty"], settings["max_parents"], settings["seed"]) == (3, 1, 4)
+    assert "noise variances" in shell("learn t.csv --method proximas --iterations 50")[2]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "learn",
+        "learn nothing.csv",
+        "learn .",
+        "learn t.csv --effort lots",
+        "learn t.csv --effort -1",
+        "learn t.csv --l1 0.1",
+        "learn t.csv --encoding klingon",
+        "learn t.csv -o t.csv",
+        "learn t.csv -o net.docx",
+        "learn t.csv -o nowhere/net.json",
+        "simulate -d 3 --degree 9",
+        "simulate -o a.csv --truth a.csv",
+    ],
+)
+def test_bad_input_gives_one_line_and_status_2(shell, tmp_path, line):
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    status, out, err = shell(line)
+    assert (status, out, err.count("\n")) == (2, "", 1) and err.startswith("fasdag: ")
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_the_bundled_table_is_what_its_recipe_gives():
+    bundled = pd.read_csv(ROOT / "examples/demo.csv")
+    assert (bundled - fasdag.simulate(12, 500, degree=2.5, seed=7).table).abs().max().max() < 1e-9
