@@ -6,7 +6,12 @@ from pathlib import Path
 
 import click
 
-SUITES = {"flop": "gaussian", "scaling": "gaussian", "startup": "startup"}  # and their modules
+MODULES = {
+    "gaussian": "flop scaling",
+    "feedback": "fas_default fas_timed fas_exact fas_scaling",
+    "startup": "startup",
+}
+SUITES = {suite: module for module, suites in MODULES.items() for suite in suites.split()}
 
 
 @click.command(help=__doc__)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import numpy as np
+import pandas as pd
 
 Result = TypeVar("Result")
 Row = dict[str, Any]
@@ -45,6 +46,14 @@ def peak_gigabytes() -> float:
     """The most memory that this process has held, on Linux."""
     found = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
     return int(found[0]) * 1024 / 1e9
+
+
+def references(pattern: str) -> Iterator[tuple[Path, Row]]:
+    """The public files whose paths match a regular expression, each with its manifest entry."""
+    for manifest in public_data("manifest.csv"):
+        for entry in pd.read_csv(manifest).to_dict("records"):
+            if re.search(pattern, entry["path"]):
+                yield manifest.parent / entry["path"], {str(k): v for k, v in entry.items()}
 
 
 def public_data(pattern: str) -> list[Path]:

@@ -1,6 +1,7 @@
-"""Learn directed acyclic graphs from data.
+"""Learn directed acyclic graphs from data, and break the cycles of other graphs.
 
-Start with `fasdag.learn(table)`. Each name is imported on first use, so `import fasdag` is instant.
+Start with `fasdag.learn(table)` or `fasdag.feedback_arc_set(graph)`. Each name is imported on first
+use, so `import fasdag` is instant.
 """
 
 from importlib import import_module
@@ -11,6 +12,10 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from .continuous.proximas import ProxiMAS as ProxiMAS
     from .data.files import read_table as read_table
+    from .exact.cuts import Cut as Cut
+    from .exact.feedback import feedback_arc_set as feedback_arc_set
+    from .exact.feedback import maximum_acyclic_subgraph as maximum_acyclic_subgraph
+    from .exact.graph_files import read_graph as read_graph
     from .graphs.equivalence import cpdag as cpdag
     from .graphs.metrics import average_precision as average_precision
     from .graphs.metrics import cpdag_shd as cpdag_shd
@@ -29,6 +34,9 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "continuous.proximas": "ProxiMAS",
     "data.files": "read_table",
+    "exact.cuts": "Cut",
+    "exact.feedback": "feedback_arc_set maximum_acyclic_subgraph",
+    "exact.graph_files": "read_graph",
     "graphs.equivalence": "cpdag",
     "graphs.metrics": "average_precision cpdag_shd normalised_error precision recall shd",
     "graphs.simulation": "simulate",

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Array', 'project', 'iterates', 'ProxiMAS']
 
-# %% ../../nbs/6_continuous/01_proximas.ipynb #00bae336
+# %% ../../nbs/6_continuous/01_proximas.ipynb #a570679a
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from math import sqrt
@@ -15,7 +15,7 @@ import numpy as np
 from array_api_compat import array_namespace, device, to_device
 
 from ..data.tables import Table
-from ..fas.greedy import greedy_order
+from ..fas.greedy import greedy_order, keep_forward
 from ..graphs.acyclicity import positions
 from ..graphs.digraphs import Digraph
 from ..runtime.errors import InputError, check_number
@@ -32,8 +32,7 @@ def project(W: Array) -> Array:
     """`W` without the arcs that point backward in the greedy order of its squares."""
     squares = np.asarray(to_device(W * W, "cpu"), dtype=np.float64)
     order = greedy_order(np.rint(squares * (2.0**36 / (squares.max() or 1))))
-    position = array_namespace(W).asarray(positions(order), device=device(W))
-    return W * (position[:, None] < position[None, :])
+    return keep_forward(W, array_namespace(W).asarray(positions(order), device=device(W)))
 
 # %% ../../nbs/6_continuous/01_proximas.ipynb #0041909a
 def iterates(G: Array, l1: float, rho: float) -> Iterator[Array]:

@@ -54,6 +54,10 @@ class Run:
         """The time so far, compilation aside."""
         return time.monotonic() - compiler.seconds - self._began
 
+    @property
+    def seconds_left(self) -> float:
+        return 1e9 if self.time_limit is None else max(self.time_limit - self.seconds, 0)
+
     def should_stop(self) -> bool:
         """Whether the deadline has passed or Ctrl-C was pressed. Ask only if there is work left."""
         seconds = self.seconds

@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['cli', 'main']
 
-# %% ../../nbs/7_workflow/05_cli.ipynb #d4390734
+# %% ../../nbs/7_workflow/05_cli.ipynb #42383a70
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -22,12 +22,52 @@ from ..runtime.writing import check_output
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(fasdag.__version__, prog_name="fasdag")
 def cli() -> None:
-    """Learn directed acyclic graphs from data."""
+    """Learn directed acyclic graphs from data, and break the cycles of other graphs."""
 
 
 def _given(options: dict[str, Any]) -> dict[str, Any]:
     """The options that the user set. The defaults of the others live in the library."""
     return {name: value for name, value in options.items() if value is not None}
+
+# %% ../../nbs/7_workflow/05_cli.ipynb #360ca5a5
+def _search_options(command: Callable[..., int]) -> Callable[..., int]:
+    for option in [
+        click.option("--encoding", help="Of FILE; UTF-8 by default."),
+        click.option(
+            "--progress/--no-progress", default=None, help="By default, shown in a terminal."
+        ),
+        click.option("--seed", type=int, help="One seed gives one result."),
+        click.option("--time-limit", type=float, help="Search for at most this many seconds."),
+        click.option(
+            "-o",
+            "--output",
+            "outputs",
+            multiple=True,
+            default=["-"],
+            metavar="PATH",
+            help="A file, whose extension picks the format, or - to print. May be repeated.",
+        ),
+        click.argument("file"),
+    ]:
+        command = option(command)
+    return command
+
+
+def _deliver(
+    search: Callable[[], Any], inputs: list[str], outputs: Sequence[str], formats: Collection[str]
+) -> int:
+    from fasdag.workflow.exports import export
+
+    for path in set(outputs) - {"-"}:
+        check_output(path, formats, *inputs)
+    try:
+        result, status = search(), 0
+    except fasdag.Interrupted as stop:
+        result, status = stop.result, 130
+    for path in sorted(outputs, key="-".__eq__):  # files first, in case the pipe closes
+        export(result, path)
+    click.echo(result.summary(), err=True)
+    return status
 
 # %% ../../nbs/7_workflow/05_cli.ipynb #c6b71654
 def _method(name: str, settings: dict[str, Any]) -> Any:
@@ -40,16 +80,7 @@ def _method(name: str, settings: dict[str, Any]) -> Any:
 
 # %% ../../nbs/7_workflow/05_cli.ipynb #e37df741
 @cli.command("learn")
-@click.argument("file")
-@click.option(
-    "-o",
-    "--output",
-    "outputs",
-    multiple=True,
-    default=["-"],
-    metavar="PATH",
-    help="A .csv, .tsv, .json, .png, .svg or .pdf file, or - to print. May be repeated.",
-)
+@_search_options
 @click.option("--method", default="order", help="order (the default) or proximas.")
 @click.option("--penalty", type=float, help="order: the price of an arc; 1 is plain BIC.")
 @click.option("--max-parents", type=int, help="order: the most parents of a node.")
@@ -57,18 +88,17 @@ def _method(name: str, settings: dict[str, Any]) -> Any:
 @click.option("--l1", type=float, help="proximas: the weight of sparsity.")
 @click.option("--rho", type=float, help="proximas: the pull towards the last DAG.")
 @click.option("--iterations", type=int, help="proximas: the number of steps.")
-@click.option("--time-limit", type=float, help="Search for at most this many seconds.")
-@click.option("--seed", type=int, help="One seed gives one graph.")
 @click.option("-j", "--n-jobs", type=int, help="Threads to use; -1 for every core.")
-@click.option("--progress/--no-progress", default=None, help="By default, shown in a terminal.")
 @click.option("--header/--no-header", default=None, help="Whether the first row holds names.")
 @click.option("--separator", help="By default a tab, semicolon or comma.")
 @click.option("--decimal", help="The decimal mark; a point by default.")
-@click.option("--encoding", help="UTF-8 by default.")
 @click.option("--skip-rows", type=int, help="Rows to pass over above the header.")
 def _learn(file: str, outputs: Sequence[str], method: str, **options: Any) -> int:
-    """Learn a graph from FILE, a CSV or TSV table with one column for each variable."""
-    from fasdag.workflow.exports import WRITERS, export
+    """Learn a graph from FILE, a CSV or TSV table with one column for each variable.
+
+    Writes .csv, .tsv, .json, .png, .svg or .pdf.
+    """
+    from fasdag.workflow.exports import WRITERS
 
     def take(*names: str) -> dict[str, Any]:
         return _given({name: options.pop(name) for name in names})
@@ -76,16 +106,43 @@ def _learn(file: str, outputs: Sequence[str], method: str, **options: Any) -> in
     reading = take("header", "separator", "decimal", "encoding", "skip_rows")
     running = take("time_limit", "seed", "n_jobs", "progress")
     chosen = _method(method, _given(options))
-    for path in set(outputs) - {"-"}:
-        check_output(path, WRITERS, file)
-    try:
-        net, status = fasdag.learn(fasdag.read_table(file, **reading), chosen, **running), 0
-    except fasdag.Interrupted as stop:
-        net, status = stop.result, 130
-    for path in sorted(outputs, key="-".__eq__):  # files first, in case the pipe closes
-        export(net, path)
-    click.echo(net.summary(), err=True)
-    return status
+
+    def search() -> Any:
+        return fasdag.learn(fasdag.read_table(file, **reading), chosen, **running)
+
+    return _deliver(search, [file], outputs, WRITERS)
+
+# %% ../../nbs/7_workflow/05_cli.ipynb #d4170b93
+@cli.command("fas")
+@_search_options
+@click.option("--method", help="auto (the default), greedy, anneal or exact.")
+@click.option("--solver", help="scip (the default) or gurobi.")
+@click.option("--weight", default="weight", help="The column or attribute of the weights.")
+@click.option("--unweighted", is_flag=True, help="Count each arc as 1.")
+@click.option("--keep", metavar="FILE", help="A list of arcs that must not be removed.")
+def _fas(
+    file: str, outputs: Sequence[str], unweighted: bool, keep: str | None, **options: Any
+) -> int:
+    """Find arcs whose removal breaks every cycle of the graph in FILE.
+
+    FILE is an edge list, an adjacency list (.al), DIMACS, GraphML or a LOLIB matrix.
+    Writes .csv, .tsv, .png, .svg or .pdf.
+    """
+    from fasdag.graphs.digraphs import as_digraph
+    from fasdag.workflow.exports import CUT_WRITERS
+
+    weight, encoding = options.pop("weight"), options.pop("encoding") or "utf-8-sig"
+    weight = None if unweighted else weight
+
+    def search() -> Any:
+        graph, kept = fasdag.read_graph(file, weight, encoding), []
+        if keep:  # labels match as text, since only one of the two files may be all integers
+            names, arcs = as_digraph(fasdag.read_graph(keep, None, encoding))
+            known = {str(name): name for name in as_digraph(graph, None).names}
+            kept = [[known.get(str(names[end]), names[end]) for end in arc] for arc in arcs.arcs]
+        return fasdag.feedback_arc_set(graph, weight=weight, keep=kept, **_given(options))
+
+    return _deliver(search, [file, keep or file], outputs, CUT_WRITERS)
 
 # %% ../../nbs/7_workflow/05_cli.ipynb #4689b81c
 @cli.command("simulate")

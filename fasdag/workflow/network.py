@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['EDGE_TYPES', 'Network', 'edge_table', 'load']
 
-# %% ../../nbs/7_workflow/02_network.ipynb #0c70900e
+# %% ../../nbs/7_workflow/02_network.ipynb #15357d21
 import json
 from collections.abc import Hashable
 from dataclasses import dataclass, fields
@@ -14,11 +14,11 @@ from typing import TYPE_CHECKING, Any, cast
 
 import pandas as pd
 
-from ..data.files import open_text
 from ..graphs.acyclicity import topological_order
 from ..graphs.digraphs import Digraph, Graph
 from ..graphs.equivalence import cpdag
 from ..runtime.errors import InputError
+from ..runtime.reading import open_text
 from ..runtime.writing import FilePath, replacing
 
 if TYPE_CHECKING:
