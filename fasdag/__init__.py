@@ -12,6 +12,9 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from .continuous.proximas import ProxiMAS as ProxiMAS
     from .data.files import read_table as read_table
+    from .data.knowledge import Knowledge as Knowledge
+    from .data.parent_sets import LocalScores as LocalScores
+    from .data.parent_sets import read_scores as read_scores
     from .exact.cuts import Cut as Cut
     from .exact.feedback import feedback_arc_set as feedback_arc_set
     from .exact.feedback import maximum_acyclic_subgraph as maximum_acyclic_subgraph
@@ -26,6 +29,9 @@ if TYPE_CHECKING:
     from .graphs.simulation import simulate as simulate
     from .runtime.errors import InputError as InputError
     from .runtime.run import Interrupted as Interrupted
+    from .scores.bnsl2mas import BNSL2MAS as BNSL2MAS
+    from .scores.bounds import Exact as Exact
+    from .scores.enumeration import local_scores as local_scores
     from .scores.order_search import OrderSearch as OrderSearch
     from .workflow.learning import learn as learn
     from .workflow.network import Network as Network
@@ -34,6 +40,8 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "continuous.proximas": "ProxiMAS",
     "data.files": "read_table",
+    "data.knowledge": "Knowledge",
+    "data.parent_sets": "LocalScores read_scores",
     "exact.cuts": "Cut",
     "exact.feedback": "feedback_arc_set maximum_acyclic_subgraph",
     "exact.graph_files": "read_graph",
@@ -42,6 +50,9 @@ _EXPORTS = {
     "graphs.simulation": "simulate",
     "runtime.errors": "InputError",
     "runtime.run": "Interrupted",
+    "scores.bnsl2mas": "BNSL2MAS",
+    "scores.bounds": "Exact",
+    "scores.enumeration": "local_scores",
     "scores.order_search": "OrderSearch",
     "workflow.learning": "learn",
     "workflow.network": "Network load",

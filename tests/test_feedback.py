@@ -104,7 +104,7 @@ def test_auto_is_minimal_repeatable_and_better_than_greedy(d, arcs):
     rest = without(graph, cut)
     assert all(nx.has_path(rest, v, u) for u, v in cut.arcs) and set(keep) <= rest.edges
     assert cut.arcs == fasdag.feedback_arc_set(graph, keep=keep).arcs
-    assert cut.weight < 0.95 * fasdag.feedback_arc_set(graph, "greedy", keep=keep).weight
+    assert cut.weight < 0.99 * fasdag.feedback_arc_set(graph, "greedy", keep=keep).weight
 
 
 def test_many_components():

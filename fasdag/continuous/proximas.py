@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Array', 'project', 'iterates', 'ProxiMAS']
 
-# %% ../../nbs/6_continuous/01_proximas.ipynb #a570679a
+# %% ../../nbs/6_continuous/01_proximas.ipynb #cf4d79e9
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from math import sqrt
@@ -20,9 +20,9 @@ from ..graphs.acyclicity import positions
 from ..graphs.digraphs import Digraph
 from ..runtime.errors import InputError, check_number
 from ..runtime.run import Run
-from ..scores.correlation import Moments
+from ..scores.correlation import Moments, moments
 from ..scores.gaussian import Fit, default_penalty, fit_gaussian
-from ..scores.missing import fit_linear
+from ..scores.missing import fit_filled
 
 # %% ../../nbs/6_continuous/01_proximas.ipynb #46f86faa
 Array: TypeAlias = Any  # of NumPy or of torch
@@ -92,6 +92,6 @@ class ProxiMAS:
             dag = Digraph.from_arcs(d, np.argwhere(W), W[W != 0])
             return replace(fit_gaussian(data, dag, default_penalty(data.n, d)), dag=dag)
 
-        fit = fit_linear(table, run, descend)
+        fit = fit_filled(table, run, lambda filled: descend(moments(filled, run)))
         note = "Directions that the CPDAG leaves open rest on the noise variances being equal."
         return replace(fit, settings={"iterations": steps}, notes=(note,))

@@ -38,12 +38,8 @@ def _kept(named: Named, keep: Iterable[Any]) -> Bools:
         raise InputError(
             f"keep lists {wanted[i]!r}, which is not an arc (tail, head) of the graph."
         )
-    try:
-        topological_order(
-            Digraph.from_arcs(graph.d, np.transpose(np.divmod(asked, graph.d))), names
-        )
-    except InputError as error:
-        raise InputError(f"The arcs to keep cannot all be kept. {error}") from None
+    fixed = Digraph.from_arcs(graph.d, np.transpose(np.divmod(asked, graph.d)))
+    topological_order(fixed, names, "The arcs to keep")
     return np.isin(codes, asked)
 
 # %% ../../nbs/3_exact/08_feedback.ipynb #a550dcf3

@@ -5,9 +5,8 @@
 # %% auto #0
 __all__ = ['FAS_METHODS', 'find_order']
 
-# %% ../../nbs/3_exact/05_strategy.ipynb #a0650839
+# %% ../../nbs/3_exact/05_strategy.ipynb #6923d4c5
 from collections.abc import Callable
-from itertools import count
 
 import numpy as np
 
@@ -63,14 +62,11 @@ def _groups(sizes: Ints, solved: Ints, most: int) -> list[Ints]:
 # %% ../../nbs/3_exact/05_strategy.ipynb #16b60f61
 def _work_on(parts: list[Component], method: str, solver: str, run: Run) -> None:
     arcs = sum(part.W.nnz for part in parts)
-    timed, idle = run.time_limit is not None and method != "exact", 0
-    for turn in count():
-        effort = (1 / 64, 1 / 8, 2.0 ** (turn - 2))[min(turn, 2)] if timed else 1
-        before = sum(part.cost for part in parts)
+    efforts = run.efforts(None, lambda: sum(part.cost for part in parts))
+    for effort in [1.0] if method == "exact" or not parts else efforts:
         for part in parts:
             _improve(part, method, effort * _budget(arcs) * part.W.nnz / arcs, solver)
-        idle = idle + 1 if effort >= 1 and sum(part.cost for part in parts) == before else 0
-        if not timed or run.stopped or idle == 4 or not any(part.gap for part in parts):
+        if not any(part.gap for part in parts):
             return
 
 # %% ../../nbs/3_exact/05_strategy.ipynb #043b38ea

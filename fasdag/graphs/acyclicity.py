@@ -15,14 +15,16 @@ from .digraphs import Digraph, Ints
 from ..runtime.errors import InputError
 
 # %% ../../nbs/1_graphs/01_acyclicity.ipynb #5fbddf67
-def topological_order(graph: Digraph, names: Sequence[Hashable] | None = None) -> Ints:
+def topological_order(
+    graph: Digraph, names: Sequence[Hashable] | None = None, what: str = "The arcs"
+) -> Ints:
     """An order in which every arc points forward. A cycle is an error, shown with `names`."""
     try:
         order = TopologicalSorter(dict(enumerate(graph.parents()))).static_order()
         return np.fromiter(order, dtype=np.int64, count=graph.d)
     except CycleError as error:
         cycle = " -> ".join(repr(names[v] if names else v) for v in error.args[1])
-        raise InputError(f"The graph must be acyclic, but it has the cycle {cycle}.") from None
+        raise InputError(f"{what} must not form a cycle, but they do: {cycle}.") from None
 
 # %% ../../nbs/1_graphs/01_acyclicity.ipynb #365a4a97
 def positions(order: Ints) -> Ints:

@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['GRAPHS', 'NOISES', 'MAX_SIMULATED', 'random_dag', 'propagate', 'Simulation', 'simulate']
 
-# %% ../../nbs/1_graphs/03_simulation.ipynb #860d611e
-from collections.abc import Callable
+# %% ../../nbs/1_graphs/03_simulation.ipynb #1706940a
+from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -45,14 +45,16 @@ def random_dag(
     return Digraph.from_arcs(d, np.unique(rng.permutation(d)[forward], axis=0))
 
 # %% ../../nbs/1_graphs/03_simulation.ipynb #8f6cc457
-def propagate(dag: Digraph, noise: Floats) -> Floats:
-    """The `X` that solves `X = X @ W + noise`."""
+def propagate(dag: Digraph, noise: Floats, categorical: Container[int] = ()) -> Floats:
+    """The `X` that solves `X = X @ W + noise`. A `categorical` node is then cut into -1, 0 and 1."""
     X = np.array(noise, order="F")
     by_head = np.argsort(dag.head, kind="stable")
     incoming = np.split(by_head, np.searchsorted(dag.head[by_head], np.arange(1, dag.d)))
     for node in topological_order(dag):
         for e in incoming[node]:
             X[:, node] += dag.weight[e] * X[:, dag.tail[e]]
+        if node in categorical:
+            X[:, node] = np.searchsorted(np.quantile(X[:, node], [1 / 3, 2 / 3]), X[:, node]) - 1
     return X
 
 # %% ../../nbs/1_graphs/03_simulation.ipynb #7ec71e75
@@ -109,6 +111,7 @@ def simulate(
     noise: str = "gaussian",
     noise_scale: tuple[float, float] = (1.0, 1.0),
     standardise: bool = False,
+    categorical: float = 0.0,
     seed: int = 0,
 ) -> Simulation:
     """Draw a linear model on `d` nodes named `x0`, `x1`, ..., and `n` rows from it.
@@ -116,22 +119,30 @@ def simulate(
     `graph` is `"erdos-renyi"` or `"scale-free"`, of mean `degree` (2 by default). Each weight's
     size is uniform in the range `weights`, and half are negative if `signed`. `noise` is one of
     `NOISES`, and its standard deviation at each node is uniform in the range `noise_scale`.
+    The share `categorical` of the nodes are cut into three levels, before their children see them.
     """
     degree = min(2, d - 1) if degree is None else degree
     _check_size(d, n, degree)
     _check_range("weights", weights)
     _check_range("noise_scale", noise_scale)
     check_choice("noise", noise, NOISES)
+    check_number("categorical", categorical, most=1)
     check_number("seed", seed, whole=True)
     rng = np.random.default_rng(seed)
     dag = random_dag(d, degree, graph, rng)
     sign = rng.choice([-1, 1] if signed else [1], len(dag.tail))
     dag = replace(dag, weight=sign * rng.uniform(*weights, len(dag.tail)))
     scale = rng.uniform(*noise_scale, d)
-    X = propagate(dag, NOISES[noise](rng, (d, n)).T * scale)
+    cut = range(round(categorical * d))
+    X = propagate(dag, NOISES[noise](rng, (d, n)).T * scale, cut)
     if standardise:
         spread = X.std(axis=0)
         X, scale = (X - X.mean(axis=0)) / spread, scale / spread
         dag = replace(dag, weight=dag.weight * spread[dag.tail] / spread[dag.head])
     names = [f"x{i}" for i in range(d)]
-    return Simulation(pd.DataFrame(X, columns=names, copy=False), dag.to_networkx(names), scale)
+    table = pd.DataFrame(X, columns=names, copy=False)
+    for node in cut:
+        table.isetitem(
+            node, np.array(["low", "mid", "high"])[np.unique(X[:, node], return_inverse=True)[1]]
+        )
+    return Simulation(table, dag.to_networkx(names), scale)

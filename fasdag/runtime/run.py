@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Task', 'Result', 'Run', 'Interrupted', 'supervise']
 
-# %% ../../nbs/0_runtime/02_run.ipynb #8a696b3b
+# %% ../../nbs/0_runtime/02_run.ipynb #90bc4b81
 import os
 import signal
 import sys
@@ -18,6 +18,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar
 
+import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from .errors import check_number
@@ -65,6 +66,27 @@ class Run:
         late = self.time_limit is not None and seconds >= self.time_limit
         self.stopped = self.stopped or self.interrupted or late
         return self.stopped
+
+    def efforts(self, effort: float | None, progress: Callable[[], float]) -> Iterator[float]:
+        """The lengths of the searches to make, for a search that must know its length to begin.
+
+        That is just `effort`, 1 by default. With a time limit they start short and grow, the last
+        to fill the time. If no effort was stated, they end when `progress()` has twice stood still.
+        """
+        length, idle, most = 1 / 64 if self.time_limit is not None else np.inf, 0, effort or np.inf
+        if self.time_limit is None:
+            yield effort or 1.0
+        while length < np.inf and idle < 2 and not self.should_stop():
+            began, before = self.seconds, progress()
+            yield min(length, most)
+            idle = idle + 1 if length >= 1 and progress() == before and not effort else 0
+            if length >= most or idle == 2:
+                return
+            fits = 0.9 * length * self.seconds_left / max(self.seconds - began, 1e-6)
+            length *= 4
+            if fits < min(2 * length, most) and not self.should_stop():
+                yield fits
+                self.stopped = True
 
     def map(self, function: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
         """The results of short `tasks`, in order, on `n_jobs` threads. A stop cuts them short."""

@@ -5,17 +5,18 @@
 # %% auto #0
 __all__ = ['Annealer', 'anneal']
 
-# %% ../../nbs/5_scores/06_annealing.ipynb #d572ff46
+# %% ../../nbs/5_scores/06_annealing.ipynb #ad8bc4ac
 from collections.abc import Callable, Iterator
 from functools import partial
 from math import ceil
 
 import numpy as np
 
-from ..graphs.digraphs import Digraph, Ints
+from ..graphs.digraphs import Ints
 from ..runtime.run import Run
 from .correlation import Moments
 from .families import Snapshot, has_room, place, restore, snapshot
+from .gaussian import regress
 from .moves import BATCH, moves, sweep
 from .stepwise import regression
 from .wishes import TIE, Bits, grant, wishes_of
@@ -39,8 +40,12 @@ class Annealer:
         self.restart()
 
     def restart(self) -> None:
-        """Begin again from the empty graph, with the nodes that are now `active`."""
-        self.best = Snapshot(Digraph.from_arcs(self.d), np.zeros(self.d))
+        """Begin again from the required arcs, with the nodes that are now `active`."""
+        r, dag = self.r, self.r.rules.required_graph()
+        cost = r.n * np.log(regress(r.corr, dag)[2]) + r.price * np.bincount(
+            dag.head, minlength=self.d
+        )
+        self.best = Snapshot(dag, cost)
         self._wished_by = np.zeros(self.d, dtype=np.uint64)  # the keys of the wishing families
         self.load(self.best)
 

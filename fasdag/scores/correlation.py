@@ -5,13 +5,14 @@
 # %% auto #0
 __all__ = ['DIAGONAL', 'Moments', 'moments']
 
-# %% ../../nbs/5_scores/00_correlation.ipynb #06fec836
+# %% ../../nbs/5_scores/00_correlation.ipynb #d8abee7d
 from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 
+from ..data.knowledge import Rules
 from ..data.tables import Table
 from ..graphs.digraphs import Floats
 from ..runtime.errors import InputError
@@ -26,6 +27,7 @@ class Moments:
     n: int
     scale: Floats  # the standard deviation of each node
     corr: Floats
+    rules: Rules
 
 # %% ../../nbs/5_scores/00_correlation.ipynb #e56e6d80
 _TILE = 2048  # columns
@@ -80,10 +82,13 @@ def moments(table: Table, run: Run) -> Moments:
                 corr[right, left][:, row : row + 64] = part[row : row + 64].T
         corr[left, right] = part
         run.bar.show("correlating", (done + 1) / len(tasks))
+    if run.stopped and table.rules.needed.any():  # required arcs must be fitted, whatever the time
+        return moments(table, Run())
     if run.stopped:
-        return Moments(table.nodes, n, table.values.std(axis=0)[table.columns], np.empty((0, 0)))
+        scale = table.values.std(axis=0)[table.columns]
+        return Moments(table.nodes, n, scale, np.empty((0, 0)), table.rules)
     np.fill_diagonal(corr, DIAGONAL)
-    return Moments(table.nodes, n, norm / np.sqrt(n), corr)
+    return Moments(table.nodes, n, norm / np.sqrt(n), corr, table.rules)
 
 # %% ../../nbs/5_scores/00_correlation.ipynb #18f19a87
 def _norms(squares: Floats, names: list[Hashable]) -> Floats:

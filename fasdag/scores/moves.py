@@ -5,12 +5,13 @@
 # %% auto #0
 __all__ = ['BATCH', 'Moves', 'moves', 'sweep']
 
-# %% ../../nbs/5_scores/04_moves.ipynb #50cc7f20
+# %% ../../nbs/5_scores/04_moves.ipynb #961296aa
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..data.knowledge import verdict
 from ..fas.annealing import draw_gap
 from ..graphs.digraphs import Bools, Floats, Ints
 from ..runtime.kernels import kernel
@@ -97,6 +98,8 @@ def _walk(
             return gap
         theirs = state.family[relative]
         upper, lower = (own, theirs) if step > 0 else (theirs, own)
+        if verdict(r.rules, families.node[upper], families.node[lower]) > 0:
+            return gap
         key = families.key[upper] * np.uint64(0x9E3779B97F4A7C15) + families.key[lower]
         slot = (key >> np.uint64(32)) & np.uint64(len(w.seen) - 1)
         if w.seen[slot] != key:

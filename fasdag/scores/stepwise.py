@@ -5,12 +5,13 @@
 # %% auto #0
 __all__ = ['EXPLAINED', 'PROMISING', 'Regression', 'regression', 'begin', 'add', 'select']
 
-# %% ../../nbs/5_scores/02_stepwise.ipynb #5675be21
+# %% ../../nbs/5_scores/02_stepwise.ipynb #e2f29633
 from math import exp, log, sqrt
 from typing import NamedTuple
 
 import numpy as np
 
+from ..data.knowledge import Rules, verdict
 from ..graphs.digraphs import Floats, Ints
 from ..runtime.kernels import inlined, kernel
 from .correlation import DIAGONAL, Moments
@@ -30,6 +31,7 @@ class Regression(NamedTuple):
     variance: Floats
     covariance: Floats
     work: Ints  # a count of operations so far
+    rules: Rules
 
 
 def regression(data: Moments, price: float, most: int | None = None) -> Regression:
@@ -39,7 +41,9 @@ def regression(data: Moments, price: float, most: int | None = None) -> Regressi
     pool, chosen = np.zeros((2, m), dtype=np.int32)
     space = np.empty((most + 1) * 2 * m), np.empty(2 * m), np.empty(2 * m), np.zeros(1, np.int64)
     worth = 1 - exp(-price / data.n)
-    return Regression(data.corr, float(data.n), float(price), worth, most, pool, chosen, *space)
+    return Regression(
+        data.corr, float(data.n), float(price), worth, most, pool, chosen, *space, data.rules
+    )
 
 # %% ../../nbs/5_scores/02_stepwise.ipynb #d2c1c315
 @inlined
@@ -123,7 +127,8 @@ def _strongest(r: Regression, m: int, enough: float) -> tuple[int, float]:
     """The candidate that would explain most, if that is more than `enough`; otherwise -1."""
     best = -1
     for u in range(1, m):
-        if r.covariance[u] ** 2 > enough * r.variance[u] * _MARGIN and r.variance[u] > EXPLAINED:
+        stronger = r.covariance[u] ** 2 > enough * r.variance[u] * _MARGIN
+        if stronger and r.variance[u] > EXPLAINED and verdict(r.rules, r.pool[u], r.pool[0]) >= 0:
             best, enough = u, r.covariance[u] ** 2 / r.variance[u]
     return best, enough
 
@@ -133,7 +138,8 @@ def _weakest(r: Regression, m: int, k: int) -> tuple[int, float]:
     """The parent whose loss would matter least, and the variance that it explains."""
     worst, least = -1, np.inf
     for i in range(k - 1, -1, -1):
-        if r.covariance[m + i] ** 2 * _MARGIN < -least * r.variance[m + i]:
+        weaker = r.covariance[m + i] ** 2 * _MARGIN < -least * r.variance[m + i]
+        if weaker and verdict(r.rules, r.pool[r.chosen[i]], r.pool[0]) <= 0:
             worst, least = i, -(r.covariance[m + i] ** 2) / r.variance[m + i]
     return worst, least
 

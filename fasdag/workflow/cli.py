@@ -166,6 +166,9 @@ def _fas(
 @click.option("--signed/--non-negative", default=None, help="Whether weights may be negative.")
 @click.option("--noise", help="gaussian (the default), uniform, laplace, exponential or gumbel.")
 @click.option("--noise-scale", type=(float, float), help="The range of its standard deviations.")
+@click.option(
+    "--categorical", type=float, help="The share of the columns to cut into three levels."
+)
 @click.option("--standardise", is_flag=True, help="Give each column mean 0 and variance 1.")
 @click.option("--seed", type=int, help="One seed gives one table.")
 def _simulate(output: str, truth: str | None, **options: Any) -> None:

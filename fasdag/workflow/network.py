@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['EDGE_TYPES', 'Network', 'edge_table', 'load']
 
-# %% ../../nbs/7_workflow/02_network.ipynb #15357d21
+# %% ../../nbs/7_workflow/02_network.ipynb #7e487859
 import json
 from collections.abc import Hashable
 from dataclasses import dataclass, fields
@@ -16,7 +16,7 @@ import pandas as pd
 
 from ..graphs.acyclicity import topological_order
 from ..graphs.digraphs import Digraph, Graph
-from ..graphs.equivalence import cpdag
+from ..graphs.equivalence import partly_directed
 from ..runtime.errors import InputError
 from ..runtime.reading import open_text
 from ..runtime.writing import FilePath, replacing
@@ -36,7 +36,7 @@ class Network:
     edges: pd.DataFrame
     score: float
     upper_bound: float | None  # on the score of any graph, if one was proved
-    rows: int
+    rows: int | None  # of the table; None for local scores
     method: str
     settings: dict[str, Any]
     stopped_early: bool  # by a time limit or Ctrl-C
@@ -50,8 +50,13 @@ class Network:
         return graph
 
     def cpdag(self) -> Graph:
-        """The equivalence class. An undecided arc appears in both directions."""
-        return cpdag(self)
+        """The equivalence class, given any knowledge. An undecided arc appears both ways."""
+        index = {name: i for i, name in enumerate(self.nodes)}
+        arcs = [
+            (index[a], index[b]) for a, b in zip(self.edges.source, self.edges.target, strict=True)
+        ]
+        dag = Digraph.from_arcs(len(index), arcs)
+        return partly_directed(self.nodes, dag, self.edges.oriented.to_numpy())
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the graph in layers, or as a matrix if it is large."""
@@ -67,11 +72,13 @@ class Network:
     def summary(self) -> str:
         """A few lines on what was learned, and on anything unusual in the table."""
         undecided = len(self.edges) - int(self.edges["oriented"].sum())
-        penalty = f", penalty {self.settings['penalty']:.3g}" if "penalty" in self.settings else ""
+        how, rows = f"method {self.method}", f"Rows: {self.rows:,}. " if self.rows else ""
+        how += f", score {self.settings['score']}" if self.settings.get("score") else ""
+        how += f", penalty {self.settings['penalty']:.3g}" if self.settings.get("penalty") else ""
         lines = [
-            f"Nodes: {len(self.nodes):,}. Rows: {self.rows:,}. "
+            f"Nodes: {len(self.nodes):,}. {rows}"
             f"Arcs: {len(self.edges):,}, with the direction undecided for {undecided:,}.",
-            f"Score: {self.score:,.2f} (method {self.method}{penalty}).",
+            f"Score: {self.score:,.2f} ({how}).",
         ]
         if self.upper_bound is not None:
             gap = self.upper_bound - self.score

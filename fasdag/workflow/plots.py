@@ -29,11 +29,11 @@ def _styles(graph: Any, names: Sequence[Hashable], dag: Digraph) -> list[dict[st
     """The colour, width and line style of each arc."""
     arcs = [graph.edges[names[tail], names[head]] for tail, head in dag.arcs]
     strength = np.sqrt([max(arc.get("gain", abs(arc.get("weight", 1))), 0) for arc in arcs])
-    signed = (dag.weight != 1).any()
-    widths = 0.7 + 1.9 * strength / (strength.max(initial=0) or 1) if signed else [1.3] * len(arcs)
+    strength = np.minimum(strength, strength[np.isfinite(strength)].max(initial=0))
+    widths = 0.7 + 1.9 * strength / strength.max() if len(set(strength)) > 1 else [1.3] * len(arcs)
     return [
         {
-            "color": _PLAIN if not signed else _NEGATIVE if weight < 0 else _POSITIVE,
+            "color": _PLAIN if weight == 1 else _NEGATIVE if weight < 0 else _POSITIVE,
             "linewidth": width,
             "linestyle": "-" if arc.get("oriented", True) else "--",
         }
