@@ -43,7 +43,9 @@ def sample(path: Path, n: int, seed: int = SEED) -> tuple[pd.DataFrame, Graph]:
 def _graph(network: Any) -> Graph:
     graph: Graph = nx.DiGraph()
     graph.add_nodes_from(sorted(network.names()))
-    graph.add_edges_from((network.variable(a).name(), network.variable(b).name()) for a, b in network.arcs())
+    graph.add_edges_from(
+        (network.variable(a).name(), network.variable(b).name()) for a, b in network.arcs()
+    )
     return graph
 
 
@@ -69,7 +71,9 @@ def tabu(path: Path, seed: int = SEED) -> tuple[Graph, float]:
     learner.useLocalSearchWithTabuList().useScoreBIC().useNoPrior()
     found = timed(learner.learnDAG)
     graph.clear_edges()
-    graph.add_edges_from((learner.nameFromId(a), learner.nameFromId(b)) for a, b in found.result.arcs())
+    graph.add_edges_from(
+        (learner.nameFromId(a), learner.nameFromId(b)) for a, b in found.result.arcs()
+    )
     return graph, found.seconds
 
 
@@ -95,7 +99,9 @@ def discrete_scores(quick: bool) -> Iterator[Row]:
         frame, truth = sample(path, 5000)
         if frame.shape[1] < 300:
             nets = {score: fasdag.learn(frame, fasdag.OrderSearch(score)) for score in DISCRETE}
-            nets["gaps"] = fasdag.learn(frame.mask(np.random.default_rng(0).random(frame.shape) < 0.1))
+            nets["gaps"] = fasdag.learn(
+                frame.mask(np.random.default_rng(0).random(frame.shape) < 0.1)
+            )
             errors = {name: fasdag.cpdag_shd(net, truth) for name, net in nets.items()}
             yield {"network": path.name.split(".")[0], **errors}
 
@@ -108,10 +114,16 @@ def mixed_scores(quick: bool) -> Iterator[Row]:
             numbers, levels = sim.table.select_dtypes(float), sim.table.select_dtypes(exclude=float)
             tables = {
                 "default": sim.table,
-                "binned": levels.join(pd.DataFrame({k: pd.qcut(numbers[k], 3, False) for k in numbers})),
-                "as_numbers": numbers.join(pd.DataFrame({k: pd.factorize(levels[k])[0] + 0.5 for k in levels})),
+                "binned": levels.join(
+                    pd.DataFrame({k: pd.qcut(numbers[k], 3, False) for k in numbers})
+                ),
+                "as_numbers": numbers.join(
+                    pd.DataFrame({k: pd.factorize(levels[k])[0] + 0.5 for k in levels})
+                ),
             }
-            yield {"rows": n} | {k: fasdag.cpdag_shd(fasdag.learn(t), sim.graph) for k, t in tables.items()}
+            yield {"rows": n} | {
+                k: fasdag.cpdag_shd(fasdag.learn(t), sim.graph) for k, t in tables.items()
+            }
 
 
 def _size(path: Path, n: int) -> Row:

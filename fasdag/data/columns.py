@@ -47,7 +47,7 @@ def as_categories(name: Hashable, values: Any) -> Coded:
     labels = [int(v) if isinstance(v, float) and v.is_integer() else v for v in levels.tolist()]
     return Coded(np.where(codes < 0, np.nan, codes), tuple(labels))
 
-# %% ../../nbs/4_data/01_columns.ipynb #28eef500
+# %% ../../nbs/4_data/01_columns.ipynb #c9cb669d
 _DRESSED = r"[-+−(]?\s*[$€£¥]?\s*[-−]?[.,]?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?\s*[%$€£¥]?\)?"
 _DATE = r"\d{4}-\d\d-\d\d.*|\d\d?[./]\d\d?[./]\d{4}.*"
 FEW = 10  # levels
@@ -61,7 +61,9 @@ def _from_text(column: Column, wanted: str | None) -> Coded:
     numbers = pd.to_numeric(text, errors="coerce").astype(float).fillna(truth)
     stray, count = numbers.isna() & text.notna(), np.bincount(codes[codes >= 0])
     if not stray.any():
-        return Coded(np.append(numbers, np.nan)[codes])  # a missing cell has the code -1
+        return Coded(
+            np.append(numbers.to_numpy(float), np.nan)[codes]
+        )  # a missing cell has the code -1
     if not wanted and text.dropna().str.fullmatch(_DATE).all():
         return left_out(len(column), "dates")
     numeric = numbers.notna() | text.str.fullmatch(_DRESSED, na=False)

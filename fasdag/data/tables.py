@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Types', 'Interventions', 'Table', 'as_frame', 'name_key', 'as_table']
 
-# %% ../../nbs/4_data/03_tables.ipynb #b2dbc310
+# %% ../../nbs/4_data/03_tables.ipynb #bcc16e4f
 import os
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping
@@ -26,9 +26,10 @@ from fasdag.data.columns import (
     left_out,
 )
 from .files import check_size, read_table
-from .knowledge import Knowledge, Rules, as_rules
+from .knowledge import Knowledge, Rules, as_knowledge, as_rules
 from ..graphs.digraphs import Bools, Floats, Ints
 from ..runtime.errors import InputError, check_choice, locate, some
+from ..runtime.writing import FilePath
 
 # %% ../../nbs/4_data/03_tables.ipynb #51c45b79
 @dataclass(frozen=True, eq=False)
@@ -135,7 +136,7 @@ def _numbers(frame: pd.DataFrame, wanted: dict[int, str]) -> tuple[Floats, dict[
             frame.isetitem(i, column.values)
     return frame.to_numpy(dtype=np.float64), coded
 
-# %% ../../nbs/4_data/03_tables.ipynb #8445e9dc
+# %% ../../nbs/4_data/03_tables.ipynb #d0b903e3
 Interventions = Mapping[Any, Any] | None
 
 
@@ -150,12 +151,12 @@ def _masks(frame: pd.DataFrame, interventions: Interventions) -> tuple[dict[int,
         rows = np.asarray(rows).reshape(len(frame), -1)
         if not np.isin(rows, [0, 1]).all():
             raise InputError(f"The rows that intervened on {target!r} must be marked by 0 and 1.")
-        masks[locate("interventions", [target], names)[0]] = mask = rows.astype(bool).any(axis=1)
+        masks[locate("interventions", [target], names)[0]] = mask = rows.sum(axis=1) > 0
         if (~mask).sum() < 2:
             raise InputError(f"{target!r} is set in every row. Put it in a first tier instead.")
     return masks, indicators
 
-# %% ../../nbs/4_data/03_tables.ipynb #cc49237c
+# %% ../../nbs/4_data/03_tables.ipynb #6fb8c8e9
 def name_key(name: Hashable) -> tuple[int, float, str]:
     return (0, float(name), "") if isinstance(name, Real) else (1, 0, repr(name))
 
@@ -163,7 +164,7 @@ def name_key(name: Hashable) -> tuple[int, float, str]:
 def as_table(
     data: Any,
     types: Types = None,
-    knowledge: Knowledge | None = None,
+    knowledge: Knowledge | FilePath | None = None,
     interventions: Interventions = None,
 ) -> Table:
     """Check a table, settle the type of each column, and note what cannot be used."""
@@ -189,7 +190,7 @@ def as_table(
             X[:, i], levels[i], _ = as_categories(names[i], X[:, i])
             mean[i] = np.nanmean(X[:, i])
     columns, gaps = np.array(usable, dtype=np.int64), int(missing.sum())
-    rules = as_rules(knowledge or Knowledge(), names, columns)
+    rules = as_rules(as_knowledge(knowledge), names, columns)
     intervened = {node: masks[i] for node, i in enumerate(usable) if i in masks and masks[i].any()}
     notes = _notes(names, levels, sorted(guessed), reasons, gaps, len(X))
     return Table(names, X, mean, columns, list(levels.values()), rules, intervened, gaps, notes)

@@ -98,9 +98,9 @@ def partly_directed(names: Sequence[Hashable], dag: Digraph, fixed: Bools) -> Gr
             result.add_edge(names[head], names[tail], oriented=False)
     return result
 
-# %% ../../nbs/1_graphs/02_equivalence.ipynb #9f3fda2f
+# %% ../../nbs/1_graphs/02_equivalence.ipynb #7292f799
 def canonical(dag: Digraph, known: Bools | None = None) -> Digraph:
-    """The same DAG for every equivalent one that has the `known` arcs. Sorted, with weights of 1."""
+    """The same DAG for each equivalent one that has the `known` arcs. Sorted; weights are 1."""
     known = np.zeros(len(dag.tail), dtype=bool) if known is None else known
     partial = _with_knowledge(dag, _compelled_by_data(dag), known)
     for line in sorted((a, b) for a, others in partial.lines.items() for b in others if a < b):

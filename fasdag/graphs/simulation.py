@@ -44,9 +44,9 @@ def random_dag(
     forward = np.sort(rng.permutation(d)[links], axis=1)
     return Digraph.from_arcs(d, np.unique(rng.permutation(d)[forward], axis=0))
 
-# %% ../../nbs/1_graphs/03_simulation.ipynb #8f6cc457
+# %% ../../nbs/1_graphs/03_simulation.ipynb #17a64d3d
 def propagate(dag: Digraph, noise: Floats, categorical: Container[int] = ()) -> Floats:
-    """The `X` that solves `X = X @ W + noise`. A `categorical` node is then cut into -1, 0 and 1."""
+    """The `X` that solves `X = X @ W + noise`. A `categorical` node is cut into -1, 0 and 1."""
     X = np.array(noise, order="F")
     by_head = np.argsort(dag.head, kind="stable")
     incoming = np.split(by_head, np.searchsorted(dag.head[by_head], np.arange(1, dag.d)))

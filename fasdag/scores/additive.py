@@ -43,7 +43,7 @@ def _least_squares(A: Floats, s: Floats) -> Floats:
 
 LOSSES = {"absolute": _least_absolute, "squared": _least_squares}
 
-# %% ../../nbs/5_scores/19_additive.ipynb #3f7b3d8e
+# %% ../../nbs/5_scores/19_additive.ipynb #79b5e78c
 class Additive(NamedTuple):
     """A bias for each node, and a score for each arc that is in some set, sorted by head."""
 
@@ -52,7 +52,7 @@ class Additive(NamedTuple):
 
 
 def additive_scores(scores: LocalScores, loss: str = "squared", run: Run | None = None) -> Additive:
-    """The additive upper approximation of `scores` with the least `"absolute"` or `"squared"` excess."""
+    """The additive scores above `scores`, with the least `"absolute"` or `"squared"` excess."""
     best = np.maximum.reduceat(scores.score, scores.first[:-1])
     sets = np.split(scores.parents, scores.first[1:-1])
     tails: list[Ints] = [np.setdiff1d(members, [scores.d]) for members in sets]

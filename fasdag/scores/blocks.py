@@ -15,11 +15,11 @@ from ..graphs.digraphs import Floats, Ints
 from ..runtime.errors import InputError
 from ..runtime.kernels import kernel
 
-# %% ../../nbs/5_scores/10_blocks.ipynb #9f034b63
+# %% ../../nbs/5_scores/10_blocks.ipynb #51206bfe
 def features(x: Floats, levels: int, curved: bool) -> Floats:
     """The block of columns for one variable."""
     if levels:
-        return (x[:, None] == np.arange(1, levels)).astype(float)
+        return np.equal.outer(x, np.arange(1, levels)).astype(float)
     if not curved:
         return x[:, None]
     rank = pd.Series(x).rank().to_numpy()

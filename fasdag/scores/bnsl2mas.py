@@ -143,7 +143,7 @@ def _order_of(scores: LocalScores, arcs: Digraph, run: Run) -> Ints:
 def _serves_all(scores: LocalScores, allowed: Bools) -> bool:
     return bool(np.logical_or.reduceat(allowed, scores.first[:-1]).all())
 
-# %% ../../nbs/5_scores/20_bnsl2mas.ipynb #61969fac
+# %% ../../nbs/5_scores/20_bnsl2mas.ipynb #2beb7b4a
 @dataclass(frozen=True, kw_only=True)
 class BNSL2MAS(SetMethod):
     """Learn a network through one exact maximum acyclic subgraph (Gillot 2023).
@@ -172,7 +172,7 @@ class BNSL2MAS(SetMethod):
         codes = np.where(
             scores.parents < scores.d, scores.parents + scores.d * scores.node[:, None], -1
         )
-        inside = np.isin(codes, np.append(mas.tail + scores.d * mas.head, -1)).all(axis=1)
+        inside = np.all(np.isin(codes, np.append(mas.tail + scores.d * mas.head, -1)), axis=1)
         rows = (
             scores.best(inside)
             if _serves_all(scores, inside)

@@ -83,7 +83,7 @@ def _broken_clusters(scores: LocalScores, x: Floats, order: Ints, run: Run) -> l
         )
     return rows
 
-# %% ../../nbs/5_scores/18_bounds.ipynb #d985ad82
+# %% ../../nbs/5_scores/18_bounds.ipynb #68e23f17
 def _one_each(scores: LocalScores) -> list[Row]:
     return [Row(range(scores.first[v], scores.first[v + 1]), 1, 1) for v in range(scores.d)]
 
@@ -105,7 +105,7 @@ def _relax(scores: LocalScores, regret: Floats, known: float, order: Ints, run: 
 
 
 def prove(scores: LocalScores, order: Ints, solver: str, run: Run) -> tuple[Ints, float]:
-    """The rows of the best DAG, starting from `order`, and the most by which another could beat it."""
+    """The rows of the best DAG, starting from `order`, and how far another could beat it."""
     rows = scores.best_for(positions(order))
     regret = np.maximum.reduceat(scores.score, scores.first[:-1])[scores.node] - scores.score
     if not (known := float(regret[rows].sum())):
@@ -119,14 +119,15 @@ def prove(scores: LocalScores, order: Ints, solver: str, run: Run) -> tuple[Ints
         row._replace(variables=number[row.variables][keep[row.variables]].tolist())
         for row in lp.rows
     )
+    first = start[keep].astype(float)
     program = Program(
-        regret[keep], cuts, start[keep] * 1.0, lambda x: _broken_clusters(left, x, order, run), True
+        regret[keep], cuts, first, lambda x: _broken_clusters(left, x, order, run), True
     )
     x, gap = solve(program, solver, run, size=known)
     rows = np.flatnonzero(keep)[x > 0.5]
     return rows, max(min(gap, float(regret[rows].sum()) - lp.bound), 0)
 
-# %% ../../nbs/5_scores/18_bounds.ipynb #28204a99
+# %% ../../nbs/5_scores/18_bounds.ipynb #1553c154
 @dataclass(frozen=True)
 class SetMethod:
     """A method that works on scored sets, and lists them first if it is given a table."""
@@ -151,10 +152,8 @@ class SetMethod:
                 return Fit(filled.rules.required_graph(), np.zeros(0), 0.0)
             score = TableScore(filled, **used)
             scores = list_sets(filled, score, self.max_parents, run)
-            whole, found = (
-                not run.stopped,
-                self.fit_scores(scores, run if not run.stopped else Run(time_limit=0.3)),
-            )
+            whole = not run.stopped
+            found = self.fit_scores(scores, run if whole else Run(time_limit=0.3))
             fit = replace(fit_table(filled, score, found.dag), settings=found.settings | used)
             if not whole or table.missing or found.upper_bound is None:
                 return fit

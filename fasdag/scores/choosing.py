@@ -19,7 +19,7 @@ from .blocks import BlockScore, normal_scores
 from .counting import DISCRETE, DiscreteScore
 from .gaussian import default_penalty
 
-# %% ../../nbs/5_scores/11_choosing.ipynb #5dd135d1
+# %% ../../nbs/5_scores/11_choosing.ipynb #6857d8d5
 ScoreSetting: TypeAlias = str | Callable[["pd.Series[Any]", pd.DataFrame], float] | None
 SCORES = (*DISCRETE, "ranks", "basis")
 
@@ -45,7 +45,7 @@ def check_score(score: ScoreSetting, penalty: float | None, max_parents: int | N
 def settle(table: Table, score: ScoreSetting, penalty: float | None) -> dict[str, Any]:
     """The `score` and `penalty` to use on `table`, given those that the user asked for."""
     discrete = table.arity.all() and len(table.arity)
-    score = score or ("bdeu" if discrete and penalty is None else "bic")
+    score = score or ("sparse-bdeu" if discrete and penalty is None else "bic")
     if score in DISCRETE[1:] and not table.arity.all():
         numeric = some(name for name, r in zip(table.nodes, table.arity, strict=True) if not r)
         raise InputError(

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from ..graphs.digraphs import Floats, Ints
 from ..runtime.kernels import inlined, kernel
 
-# %% ../../nbs/5_scores/09_counting.ipynb #fbc82f77
-DISCRETE = ("bic", "aic", "qnml", "bdeu", "k2")
+# %% ../../nbs/5_scores/09_counting.ipynb #aa62c2cf
+DISCRETE = ("bic", "aic", "qnml", "bdeu", "k2", "sparse-bdeu")
 _QNML, _BDEU, _K2 = 2, 3, 4
 
 
@@ -151,12 +151,13 @@ def _extend(c: Counts, node: int, parents: Ints, candidates: Ints, out: Floats) 
         out[i] = _total(c, c.tally, cells, c.arity[u], q * c.arity[u], r)
     return _total(c, c.size, cells, 1, q, r)
 
-# %% ../../nbs/5_scores/09_counting.ipynb #7b0f5063
+# %% ../../nbs/5_scores/09_counting.ipynb #36a7a18e
 class DiscreteScore:
     """One of `DISCRETE` on a matrix of codes. `penalty` multiplies the price of BIC."""
 
     def __init__(self, X: Floats, arity: Ints, name: str, penalty: float = 1) -> None:
         n, self.equivalent = len(X), name != "k2"
+        self._prior = log(len(arity)) if name == "sparse-bdeu" else 0.0
         codes, first = np.ascontiguousarray(X.T.astype(np.uint8)), np.append(0, arity.cumsum())
         bits = np.zeros((first[-1], 8 * -(-n // 64)), dtype=np.uint8)
         for node, row in enumerate(codes):
@@ -167,14 +168,8 @@ class DiscreteScore:
         (group, size), tally = np.empty((2, most), np.int32), np.empty(most * arity.max(), np.int32)
         memo = np.zeros((2 * arity.max() + 2, 64))
         memo[:, 1] = np.nan
-        space = (
-            np.empty(n, np.uint32),
-            group,
-            size,
-            np.empty((_MASKS, -(-n // 64)), np.uint64),
-            tally,
-            memo,
-        )
+        masks = np.empty((_MASKS, -(-n // 64)), np.uint64)
+        space = np.empty(n, np.uint32), group, size, masks, tally, memo
         self._c = Counts(
             codes, arity, bits.view(np.uint64), first, DISCRETE.index(name), price, xlogx, *space
         )
@@ -182,4 +177,5 @@ class DiscreteScore:
     def extend(self, node: int, parents: tuple[int, ...], candidates: Ints) -> tuple[float, Floats]:
         """The local score of `parents`, and of `parents` with each of `candidates`."""
         out = np.empty(len(candidates))
-        return _extend(self._c, node, np.array(parents, dtype=np.int64), candidates, out), out
+        base = _extend(self._c, node, np.array(parents, dtype=np.int64), candidates, out)
+        return base - self._prior * len(parents), out - self._prior * (len(parents) + 1)

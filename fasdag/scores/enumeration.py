@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MAX_SETS', 'list_sets', 'local_scores']
 
-# %% ../../nbs/5_scores/17_enumeration.ipynb #57d0e1a9
+# %% ../../nbs/5_scores/17_enumeration.ipynb #ce14bf5b
 from dataclasses import replace
 from itertools import combinations
 from math import comb
@@ -19,6 +19,7 @@ from ..data.tables import Interventions, Table, Types, as_table
 from ..graphs.digraphs import Floats
 from ..runtime.errors import InputError
 from ..runtime.run import Run, supervise
+from ..runtime.writing import FilePath
 from .choosing import ScoreSetting, TableScore, check_score, settle
 from .missing import completed
 
@@ -49,7 +50,7 @@ def _node_sets(
         within[choose[sets, range(size)].sum(axis=1)] = np.maximum(values, below)
     return kept
 
-# %% ../../nbs/5_scores/17_enumeration.ipynb #d8fa90c3
+# %% ../../nbs/5_scores/17_enumeration.ipynb #5b85d4b4
 MAX_SETS = 100_000_000
 
 
@@ -69,11 +70,10 @@ def list_sets(table: Table, score: TableScore, most: int | None, run: Run) -> Lo
     for node in range(d):
         run.bar.show("scoring", node / d)
         sets.append(_node_sets(table, score, node, most, run))
-    return replace(
-        LocalScores.from_dicts(table.nodes, sets), scope=f"parent sets of up to {most} members"
-    )
+    scope = "the sets scored in time" if run.stopped else f"parent sets of up to {most} members"
+    return replace(LocalScores.from_dicts(table.nodes, sets), scope=scope)
 
-# %% ../../nbs/5_scores/17_enumeration.ipynb #ee2c7ba0
+# %% ../../nbs/5_scores/17_enumeration.ipynb #ef43d57a
 def local_scores(
     table: Any,
     score: ScoreSetting = None,
@@ -81,12 +81,12 @@ def local_scores(
     penalty: float | None = None,
     max_parents: int | None = None,
     types: Types = None,
-    knowledge: Knowledge | None = None,
+    knowledge: Knowledge | FilePath | None = None,
     interventions: Interventions = None,
     seed: int = 0,
     progress: bool | None = None,
 ) -> LocalScores:
-    """Score every parent set of up to `max_parents` members, and keep those that beat their subsets.
+    """Score each parent set of up to `max_parents` members; keep those that beat their subsets.
 
     The arguments are those of `learn` and `OrderSearch`. The nodes are the table's columns, in its
     order. One that cannot be used has only the empty set, with the score 0.

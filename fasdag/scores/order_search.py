@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['OrderSearch']
 
-# %% ../../nbs/5_scores/16_order_search.ipynb #d556634e
+# %% ../../nbs/5_scores/16_order_search.ipynb #710f71a3
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
@@ -22,8 +22,9 @@ from .dependence import search_dag
 from .gaussian import Fit
 from .missing import fit_filled
 from .searching import fit_sets, search_sets, search_table
+from .subsets import SMALL
 
-# %% ../../nbs/5_scores/16_order_search.ipynb #0c24cf9d
+# %% ../../nbs/5_scores/16_order_search.ipynb #b258bb84
 @dataclass(frozen=True)
 class OrderSearch:
     """Anneal over orders of the variables, for the graph with the best score.
@@ -62,7 +63,8 @@ class OrderSearch:
 
     def fit_scores(self, scores: LocalScores, run: Run) -> Fit:
         order = search_sets(scores, self.effort, run)
-        return fit_sets(scores, scores.graph(scores.best_for(positions(order))))
+        fit = fit_sets(scores, scores.graph(scores.best_for(positions(order))))
+        return replace(fit, upper_bound=fit.score if scores.d <= SMALL else None)
 
 # %% ../../nbs/5_scores/16_order_search.ipynb #16464e9a
 def _outliers(table: Table) -> tuple[str, ...]:

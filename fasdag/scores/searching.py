@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['settled_arcs', 'fit_table', 'search_table', 'restricted', 'fit_sets', 'feasible_order', 'search_sets']
 
-# %% ../../nbs/5_scores/14_searching.ipynb #10b2034a
+# %% ../../nbs/5_scores/14_searching.ipynb #1ecf1cf6
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -15,7 +15,7 @@ import pandas as pd
 from ..data.knowledge import Knowledge, as_rules, known_directions
 from ..data.parent_sets import LocalScores, pruned
 from ..data.tables import Table
-from ..graphs.acyclicity import positions
+from ..graphs.acyclicity import positions, topological_order
 from ..graphs.digraphs import Bools, Digraph, Ints
 from ..graphs.equivalence import canonical
 from ..runtime.errors import InputError, some
@@ -27,6 +27,7 @@ from .dependence import derived_member, describe, exact_relations
 from .gaussian import Fit
 from .growth import grow
 from .set_annealing import anneal_sets, with_fallback
+from .subsets import SMALL, best_dag
 
 # %% ../../nbs/5_scores/14_searching.ipynb #4dcbf978
 def _scored(dag: Digraph, local: Callable[[int, tuple[int, ...]], float]) -> Fit:
@@ -124,11 +125,15 @@ def feasible_order(scores: LocalScores, rng: np.random.Generator) -> Ints:
         order += rng.permutation(ready).tolist()
     return np.array(order, dtype=np.int64)
 
-# %% ../../nbs/5_scores/14_searching.ipynb #74ffbd45
+# %% ../../nbs/5_scores/14_searching.ipynb #fc922550
 def search_sets(scores: LocalScores, effort: float | None, run: Run) -> Ints:
     """The best order found for `scores`."""
     rng = np.random.default_rng(run.seed)
     order = feasible_order(scores, rng)
+    if scores.d <= SMALL:
+        cost = np.full((scores.d, 1 << scores.d), np.inf)
+        cost[scores.node, ((1 << scores.parents) % (1 << scores.d)).sum(axis=1)] = -scores.score
+        return topological_order(best_dag(cost)[0])
     scores = with_fallback(pruned(scores))
 
     def value() -> float:

@@ -18,7 +18,7 @@ from ..graphs.digraphs import Bools, Floats, Ints
 from ..runtime.kernels import inlined, kernel
 from ..runtime.run import Run
 
-# %% ../../nbs/5_scores/12_set_annealing.ipynb #01919112
+# %% ../../nbs/5_scores/12_set_annealing.ipynb #d0dc19dd
 class _Sets(NamedTuple):
     first: Ints
     score: Floats
@@ -34,7 +34,7 @@ class _Sets(NamedTuple):
 class _Events(NamedTuple):
     edge: Floats  # where each happens, from index 1
     loss: Floats
-    index: Ints
+    rank: Ints
     node: Ints  # whose set changes,
     before: Ints  # from this
     after: Ints  # to this
@@ -52,7 +52,7 @@ def _fits(s: _Sets, row: int, limit: float) -> bool:
 
 @inlined
 def _note(s: _Sets, e: _Events, k: int, at: float, node: int, before: int, after: int) -> int:
-    e.edge[k + 1], e.loss[k], e.index[k] = at, s.score[before] - s.score[after], k
+    e.edge[k + 1], e.loss[k], e.rank[k] = at, s.score[before] - s.score[after], k
     e.node[k], e.before[k], e.after[k] = node, before, after
     return k + 1
 
@@ -93,7 +93,7 @@ def _events(s: _Sets, e: _Events, v: int, margin: float) -> tuple[int, int]:
     e.edge[0], e.edge[k + 1], e.before[k] = max(limit, 0), 1, better
     return k, read + s.users[v + 1] - s.users[v]
 
-# %% ../../nbs/5_scores/12_set_annealing.ipynb #474ebb39
+# %% ../../nbs/5_scores/12_set_annealing.ipynb #65cc0311
 @kernel
 def _sweep(s: _Sets, e: _Events, first: int, luck: Floats, temperature: float) -> int:
     """Move one node for each row of `luck`. Returns the work done."""
@@ -101,13 +101,13 @@ def _sweep(s: _Sets, e: _Events, first: int, luck: Floats, temperature: float) -
     for i in range(len(luck)):
         v = (first + i) % len(s.chosen)
         k, read = _events(s, e, v, 16 * temperature)
-        sort_events(e.edge[1:], e.index[:k], e.loss)
+        sort_events(e.edge[1:], e.rank[:k], e.loss)
         e.cost[0], s.chosen[v] = 0, e.before[k]
         for j in range(k):
             e.cost[j + 1], e.edge[j + 1] = e.cost[j] + e.loss[j], max(e.edge[j + 1], e.edge[0])
         gap = draw_gap(e.cost[: k + 1], e.edge, temperature, luck[i, 0])
         for j in range(k):
-            event = e.index[j]
+            event = e.rank[j]
             if j < gap or e.node[event] != v:
                 s.chosen[e.node[event]] = e.after[event] if j < gap else e.before[event]
         share = 1e-3 + 0.998 * luck[i, 1]
@@ -115,18 +115,14 @@ def _sweep(s: _Sets, e: _Events, first: int, luck: Floats, temperature: float) -
         work += 60 + 25 * k + read * s.parents.shape[1]
     return work
 
-# %% ../../nbs/5_scores/12_set_annealing.ipynb #db45ba86
+# %% ../../nbs/5_scores/12_set_annealing.ipynb #0a9b12e3
 def with_fallback(scores: LocalScores) -> LocalScores:
     """`scores` with an empty set for every node."""
     lacking = np.setdiff1d(np.arange(scores.d), scores.node[scores.parents[:, 0] == scores.d])
-    ends, first = (
-        scores.first[lacking + 1],
-        scores.first + np.searchsorted(lacking, np.arange(scores.d + 1)),
-    )
-    score, parents = (
-        np.insert(scores.score, ends, -np.inf),
-        np.insert(scores.parents, ends, scores.d, 0),
-    )
+    ends = scores.first[lacking + 1]
+    first = scores.first + np.searchsorted(lacking, np.arange(scores.d + 1))
+    score = np.insert(scores.score, ends, -np.inf)
+    parents = np.insert(scores.parents, ends, scores.d, 0)
     return LocalScores(scores.names, first, score, parents, scores.scope)
 
 

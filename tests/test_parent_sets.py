@@ -1,0 +1,128 @@
+"""Local scores: every search and every bound against brute force, and score files."""
+
+from itertools import combinations, permutations
+
+import networkx as nx
+import numpy as np
+import pytest
+from helpers import arcs
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+import fasdag
+from fasdag.scores.bnsl2mas import VARIANTS
+
+
+@st.composite
+def puzzles(draw):
+    """Random scores on five nodes. Some sets are absent, at times the empty one too."""
+    rng = np.random.default_rng(draw(st.integers(0, 10**6)))
+    share, empty = draw(st.sampled_from([0.3, 0.7, 1])), draw(st.sampled_from([0.5, 1]))
+    sets = []
+    for v in range(5):
+        subsets = [S for k in (1, 2, 3) for S in combinations(sorted({*range(5)} - {v}), k)]
+        kept = [S for S in subsets if rng.random() < share] + [()] * (rng.random() < empty)
+        sets.append({S: round(10 * rng.normal(len(S) / 2) - 100, 3) for S in kept or [()]})
+    return sets
+
+
+def brute_force(sets):
+    def best(node, before):
+        return max((s for S, s in sets[node].items() if set(S) <= set(before)), default=-np.inf)
+
+    orders = permutations(range(len(sets)))
+    return max(sum(best(v, order[:p]) for p, v in enumerate(order)) for order in orders)
+
+
+def solved(sets, method, **options):
+    """The result, after checking that it is a DAG of scored sets with the score that it states."""
+    net = fasdag.learn(fasdag.LocalScores.from_dicts(range(len(sets)), sets), method, **options)
+    graph = net.to_networkx()
+    assert nx.is_directed_acyclic_graph(graph)
+    assert net.score == pytest.approx(sum(sets[v][tuple(sorted(graph.pred[v]))] for v in graph))
+    return net
+
+
+@given(puzzles())
+def test_the_search_finds_the_optimum_or_says_that_there_is_no_dag(sets):
+    if (optimum := brute_force(sets)) > -np.inf:
+        assert solved(sets, "order").score == pytest.approx(optimum)
+    else:
+        with pytest.raises(fasdag.InputError, match="No DAG"):
+            solved(sets, "order")
+
+
+@given(puzzles())
+def test_annealing_stays_among_the_scored_sets(sets):
+    assume((optimum := brute_force(sets)) > -np.inf)
+    found = solved(sets + [{(): 0.0}] * 11, "order", seed=1).score  # too many nodes for subsets
+    assert found <= optimum + 1e-6
+    assert found == pytest.approx(optimum) or not all(() in scored for scored in sets)
+
+
+@pytest.mark.parametrize("solver", ["scip", "gurobi"])
+@given(puzzles())
+def test_the_proof_finds_the_optimum_from_a_poor_start(solver, sets):
+    from fasdag.runtime.run import Run
+    from fasdag.scores.bounds import prove
+    from fasdag.scores.searching import feasible_order
+
+    assume((optimum := brute_force(sets)) > -np.inf)
+    scores = fasdag.LocalScores.from_dicts(range(5), sets)
+    rows, gap = prove(scores, feasible_order(scores, np.random.default_rng(0)), solver, Run())
+    assert scores.score[rows].sum() == pytest.approx(optimum) and gap == 0
+    assert solved(sets, fasdag.Exact(solver)).upper_bound == pytest.approx(optimum)
+
+
+@pytest.mark.parametrize("solver", ["scip", "gurobi"])
+@pytest.mark.parametrize("variant", VARIANTS)
+@settings(max_examples=25)
+@given(puzzles(), st.sampled_from(["absolute", "squared"]), st.integers(0, 2))
+def test_bnsl2mas_brackets_the_optimum_alike_in_both_forms(solver, variant, sets, loss, rounds):
+    assume((optimum := brute_force(sets)) > -np.inf)
+    mas, fas = (
+        solved(sets, fasdag.BNSL2MAS(solver, loss=loss, variant=variant, form=form, rounds=rounds))
+        for form in ("mas", "fas")
+    )
+    assert mas.score - 1e-6 <= optimum <= mas.upper_bound + 1e-6
+    assert fas.upper_bound == pytest.approx(mas.upper_bound)
+
+
+@pytest.mark.parametrize("method", ["exact", *(fasdag.BNSL2MAS(variant=v) for v in VARIANTS)])
+@settings(max_examples=10)
+@given(puzzles())
+def test_with_no_time_the_bound_is_still_valid(method, sets):
+    assume((optimum := brute_force(sets)) > -np.inf)
+    net = solved(sets, method, time_limit=0)
+    assert net.score - 1e-6 <= optimum <= net.upper_bound + 1e-6 < np.inf
+
+
+@pytest.mark.parametrize("name", ["scores.jkl", "scores.txt.gz"])
+def test_a_saved_file_gives_the_same_graph(tmp_path, name):
+    table = fasdag.simulate(9, categorical=1).table
+    scores = fasdag.local_scores(table)
+    scores.save(tmp_path / name)
+    net = fasdag.learn(tmp_path / name, "exact")
+    assert arcs(net) == arcs(fasdag.learn(scores, "exact")) and net.nodes == tuple(table)
+    assert net.score == pytest.approx(fasdag.learn(table, "exact").score)
+    assert "up to 3 members" in fasdag.learn(table, "exact").summary()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("2\na 1\n-1 0\nb 2\n-1 0\n", "ends too soon"),
+        ("2\na 1\n-1 1 a\nb 1\n-1 0\n", "Line 3"),
+        ("2\na 1\nnan 0\nb 1\n-1 0\n", "Line 3"),
+        ("1\na 1\n-1 0\nb 1\n", "past the end"),
+    ],
+)
+def test_a_damaged_file_names_its_line(tmp_path, text, message):
+    (tmp_path / "bad.jkl").write_text(text)
+    with pytest.raises(fasdag.InputError, match=message):
+        fasdag.learn(tmp_path / "bad.jkl")
+
+
+def test_published_optimum(public_data):
+    net = fasdag.learn(public_data / "scores/wine.BIC.3", "exact")
+    assert net.score == net.upper_bound == pytest.approx(-1258.445909)
