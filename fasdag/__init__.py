@@ -10,6 +10,9 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from .continuous.gd import GD as GD
+    from .continuous.nonnegative import NonNegative as NonNegative
+    from .continuous.proximas import OptiMAS as OptiMAS
     from .continuous.proximas import ProxiMAS as ProxiMAS
     from .data.files import read_table as read_table
     from .data.knowledge import Knowledge as Knowledge
@@ -33,12 +36,17 @@ if TYPE_CHECKING:
     from .scores.bounds import Exact as Exact
     from .scores.enumeration import local_scores as local_scores
     from .scores.order_search import OrderSearch as OrderSearch
+    from .workflow.bootstrap import Bootstrap as Bootstrap
+    from .workflow.bootstrap import bootstrap as bootstrap
+    from .workflow.estimator import DAGLearner as DAGLearner
     from .workflow.learning import learn as learn
     from .workflow.network import Network as Network
     from .workflow.network import load as load
 
 _EXPORTS = {
-    "continuous.proximas": "ProxiMAS",
+    "continuous.gd": "GD",
+    "continuous.nonnegative": "NonNegative",
+    "continuous.proximas": "OptiMAS ProxiMAS",
     "data.files": "read_table",
     "data.knowledge": "Knowledge",
     "data.parent_sets": "LocalScores read_scores",
@@ -54,11 +62,13 @@ _EXPORTS = {
     "scores.bounds": "Exact",
     "scores.enumeration": "local_scores",
     "scores.order_search": "OrderSearch",
+    "workflow.bootstrap": "Bootstrap bootstrap",
+    "workflow.estimator": "DAGLearner",
     "workflow.learning": "learn",
     "workflow.network": "Network load",
 }
 _HOME = {name: module for module, names in _EXPORTS.items() for name in names.split()}
-__all__ = sorted(_HOME)
+__all__ = sorted(_HOME.keys() - {"DAGLearner"})  # which needs scikit-learn
 
 
 def __getattr__(name: str) -> Any:
@@ -68,4 +78,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
+    return [*_HOME, "__version__"]

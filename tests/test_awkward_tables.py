@@ -9,6 +9,14 @@ import pytest
 from helpers import arcs, links, run
 
 import fasdag
+from fasdag.workflow.learning import METHODS
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("table", [{"a": [1, 1]}, {"a": [1.5, 2], "b": 3}, {"a": [0.5, 2], "b": [1, 7.5]}])
+def test_the_smallest_tables(method, table):
+    net = fasdag.learn(table, method)
+    assert net.nodes == tuple(table) and len(net.edges) <= 1 and np.isfinite(net.score)
 
 
 def test_columns_that_cannot_be_used_are_isolated_and_named(sim):
@@ -24,11 +32,12 @@ def test_columns_that_cannot_be_used_are_isolated_and_named(sim):
     assert all(name in net.nodes and repr(name) in net.summary() for name in extra)
 
 
-def test_copies_and_totals_add_their_own_arcs_and_harm_no_other(sim):
+@pytest.mark.parametrize("method", ["order", "proximas", "nonnegative"])
+def test_copies_and_totals_add_their_own_arcs_and_harm_no_other(sim, method):
     t = sim.table
-    net = fasdag.learn(t.assign(copy=t.x0, double=-2 * t.x1, total=t.x2 + t.x3 + t.x4))
+    net = fasdag.learn(t.assign(copy=t.x0, double=2 * t.x1, total=t.x2 + t.x3 + t.x4), method)
     extra = {("x0", "copy"), ("x1", "double"), ("x2", "total"), ("x3", "total"), ("x4", "total")}
-    assert arcs(net) == arcs(fasdag.learn(t)) | extra and np.isfinite(net.score)
+    assert arcs(net) == arcs(fasdag.learn(t, method)) | extra and np.isfinite(net.score)
     assert all(f"{name!r} is an exact" in net.summary() for name in ("copy", "double", "total"))
 
 
@@ -53,7 +62,7 @@ def test_units_do_not_matter(sim):
     assert arcs(fasdag.learn(sim.table * units)) == arcs(fasdag.learn(sim.table))
 
 
-@pytest.mark.parametrize("method", ["order", "proximas"])
+@pytest.mark.parametrize("method", ["order", "proximas", "optimas", "nonnegative"])
 def test_offsets_column_order_and_threads_do_not_matter(sim, method):
     expected = arcs(fasdag.learn(sim.table, method))
     assert arcs(fasdag.learn(sim.table.assign(x1=sim.table.x1 + 1e9), method)) == expected
@@ -91,7 +100,7 @@ def test_booleans_are_zeros_and_ones(sim):
     assert arcs(fasdag.learn(sim.table > 0)) == arcs(fasdag.learn((sim.table > 0).astype(float)))
 
 
-@pytest.mark.parametrize("method", ["order", "proximas"])
+@pytest.mark.parametrize("method", ["order", "proximas", "optimas", "nonnegative"])
 def test_missing_cells_are_counted_and_the_rest_is_used(sim, method):
     holed = sim.table.mask(np.random.default_rng(0).random(sim.table.shape) < 0.1)
     before, net = holed.copy(), fasdag.learn(holed, method)

@@ -28,7 +28,11 @@ def test_every_score_finds_the_links(score):
 @given(st.integers(1, 8), st.integers(2, 40), st.integers(0, 1000), st.floats(0, 0.5))
 def test_any_table_gives_a_dag_with_a_finite_score(d, n, seed, gaps):
     rng = np.random.default_rng(seed)
-    kinds = [lambda: rng.choice(list("abc"), n), lambda: rng.normal(size=n), lambda: rng.random(n) > 0.8]
+    kinds = [
+        lambda: rng.choice(list("abc"), n),
+        lambda: rng.normal(size=n),
+        lambda: rng.random(n) > 0.8,
+    ]
     table = pd.DataFrame({i: kinds[rng.integers(3)]() for i in range(d)}).assign(x=np.arange(n) / 7)
     net = fasdag.learn(table.mask(rng.random(table.shape) < gaps), fasdag.OrderSearch(effort=0.1))
     assert nx.is_directed_acyclic_graph(net.to_networkx())
@@ -79,7 +83,9 @@ def test_ranks_see_through_increasing_transformations():
 
 def test_basis_functions_find_curves_and_their_direction():
     x, *noise = np.random.default_rng(0).normal(size=(3, 1000))
-    table = pd.DataFrame({"x": x, "y": abs(x) + 0.3 * noise[0], "z": np.tanh(x) ** 2 + 0.3 * noise[1]})
+    table = pd.DataFrame(
+        {"x": x, "y": abs(x) + 0.3 * noise[0], "z": np.tanh(x) ** 2 + 0.3 * noise[1]}
+    )
     assert arcs(fasdag.learn(table, fasdag.OrderSearch("basis"))) == {("x", "y"), ("x", "z")}
 
 

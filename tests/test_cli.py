@@ -52,6 +52,13 @@ def test_options_reach_the_method(shell):
         "learn t.csv -o t.csv",
         "learn t.csv -o net.docx",
         "learn t.csv -o nowhere/net.json",
+        "learn t.csv -o net.bif",
+        "learn t.csv --types x0=words",
+        "learn t.csv --knowledge t.csv",
+        "learn t.csv --intervention x0",
+        "learn t.csv --method proximas --device cuda:99",
+        "learn t.csv --bootstrap 0",
+        "scores t.csv -o t.csv",
         "simulate -d 3 --degree 9",
         "simulate -o a.csv --truth a.csv",
     ],
@@ -61,6 +68,20 @@ def test_bad_input_gives_one_line_and_status_2(shell, tmp_path, line):
     status, out, err = shell(line)
     assert (status, out, err.count("\n")) == (2, "", 1) and err.startswith("fasdag: ")
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_knowledge_types_and_bootstrap(shell, tmp_path):
+    (tmp_path / "k.toml").write_text('required = [["x1", "x0"]]')
+    status, out, err = shell("learn t.csv --knowledge k.toml --types x2=ignore --bootstrap 5")
+    edges = pd.read_csv(io.StringIO(out), index_col=["source", "target"])
+    assert status == 0 and edges.confidence["x1", "x0"] == 1 and "x2" not in out and "'x2'" in err
+
+
+def test_scores_then_learn(shell):
+    assert shell("scores t.csv --max-parents 2 -o t.jkl.gz")[0] == 0
+    assert shell("learn t.jkl.gz --method exact -o a.json")[0] == 0
+    assert shell("learn t.csv --max-parents 2 -o b.json")[0] == 0
+    assert fasdag.load("a.json").score == pytest.approx(fasdag.load("b.json").score)
 
 
 def test_the_bundled_table_is_what_its_recipe_gives():

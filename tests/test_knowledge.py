@@ -22,6 +22,11 @@ CASES = {
     "categories": ("order", 10, 1),
     "exact": ("exact", 7, 1),
     "bnsl2mas": ("bnsl2mas", 7, 1),
+    "proximas": (fasdag.ProxiMAS(iterations=40), 12, 0),
+    "polished": (fasdag.ProxiMAS(iterations=40, polish=True), 12, 0),
+    "unpruned optimas": (fasdag.OptiMAS(iterations=40, prune=False), 12, 0),
+    "curves": (fasdag.ProxiMAS(iterations=40, basis=True), 8, 0),
+    "gd": (fasdag.GD(iterations=2), 8, 0),
 }
 
 
@@ -63,7 +68,12 @@ def test_knowledge_strikes_sets_off_a_score_file():
 @given(st.integers(0, 10**6), st.floats(2, 5))
 def test_meeks_rules_agree_with_listing_the_class(seed, degree):
     def colliders(arcs):
-        return {(a, b, c) for a, c in arcs for b, e in arcs if e == c and a < b and {(a, b), (b, a)}.isdisjoint(arcs)}
+        return {
+            (a, b, c)
+            for a, c in arcs
+            for b, e in arcs
+            if e == c and a < b and {(a, b), (b, a)}.isdisjoint(arcs)
+        }
 
     dag = random_dag(6, degree, seed=seed)
     known = np.random.default_rng(seed).random(len(dag.tail)) < 0.25
@@ -76,7 +86,10 @@ def test_meeks_rules_agree_with_listing_the_class(seed, degree):
     assert compelled(dag, known).tolist() == [all(arc in m for m in members) for arc in dag.arcs]
     assert frozenset(canonical(dag, known).arcs) in members
     other = Digraph.from_arcs(6, sorted(members[0]))
-    assert canonical(other, np.array([a in fixed for a in other.arcs], bool)).arcs == canonical(dag, known).arcs
+    assert (
+        canonical(other, np.array([a in fixed for a in other.arcs], bool)).arcs
+        == canonical(dag, known).arcs
+    )
 
 
 @pytest.mark.parametrize("method", ["order", "exact"])

@@ -4,6 +4,7 @@ import json
 from xml.etree import ElementTree
 
 import matplotlib.pyplot as plt
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -32,13 +33,29 @@ def test_save_and_load_keep_everything(tmp_path, names):
     assert set(again.to_networkx().edges) == arcs(net)
 
 
+RESULTS = {
+    "categories": lambda: fasdag.learn(fasdag.simulate(5, 200, categorical=1).table),
+    "descent": lambda: fasdag.learn(fasdag.simulate(5, 200).table, fasdag.ProxiMAS(every=200)),
+    "consensus": lambda: fasdag.bootstrap(fasdag.simulate(5, 200).table, 5).consensus(),
+    "needed-arc": lambda: fasdag.learn(fasdag.LocalScores.from_dicts("ab", [{(): 0}, {(0,): 1}])),
+}
+
+
+@pytest.mark.parametrize("kind", RESULTS)
+def test_every_part_of_a_result_is_saved_as_strict_json(tmp_path, kind):
+    net = RESULTS[kind]()
+    net.save(tmp_path / "net.json")
+    again = fasdag.load(tmp_path / "net.json")
+    assert json.loads(again.to_json(), parse_constant=pytest.fail) == json.loads(net.to_json())
+    assert again.edges.equals(net.edges) and repr(again.stability) == repr(net.stability)
+    assert all(again.probabilities(node).equals(net.probabilities(node)) for node in net.counts)
+    assert net.raw is None or again.raw.equals(net.raw)
+
+
 @pytest.mark.parametrize("path", sorted(ROOT.glob("tests/saved/*.json")), ids=lambda p: p.name)
 def test_files_of_every_format_version_open_whole(path):
     saved, net = json.loads(path.read_text()), fasdag.load(path)
-    assert list(net.nodes) == saved["nodes"] and list(net.notes) == saved["notes"]
-    assert (net.score, net.settings) == (saved["score"], saved["settings"])
-    assert list(net.edges.source) == [saved["nodes"][i] for i in saved["edges"]["source"]]
-    assert list(net.edges.weight) == saved["edges"]["weight"]
+    assert json.loads(net.to_json()) == saved
 
 
 @pytest.mark.parametrize(
@@ -86,3 +103,16 @@ def test_every_size_can_be_drawn(d, time_limit):
     points = sum(len(collection.get_offsets()) for collection in ax.collections)
     assert len(ax.patches) + points == len(net.edges)
     plt.close(ax.figure)
+
+
+def test_a_plot_can_focus_and_compare():
+    net = learn_with(list("abcde"))
+    assert {text.get_text() for text in net.plot(focus="c").texts} == set("bcd")
+    cyclic = nx.DiGraph(["ba", "bc", "ce", "eb"])
+    ax = net.plot(truth=cyclic)
+    ax.figure.canvas.draw()
+    labels = [text.get_text() for text in ax.get_legend().texts]
+    assert labels == ["right", "extra", "missing", "direction undecided"] and len(ax.patches) == 6
+    with pytest.raises(fasdag.InputError, match="Did you mean 'c'"):
+        net.plot(focus="C")
+    plt.close("all")

@@ -3,6 +3,9 @@
 import gzip
 
 import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from helpers import arcs
 
@@ -22,6 +25,8 @@ SAME = {
     "index.csv": TABLE.to_csv().encode(),
     "r-labels.csv": TABLE.to_csv(index_label=False).encode(),
     "quoted.csv": TABLE.to_csv(index=False, quoting=1).encode(),
+    "decimal-commas.csv": TABLE.to_csv(index=False, sep=";", decimal=",").encode(),
+    "title.csv": ("Results, final\nby the lab,,,,,\n\n" + CLEAN).encode(),
     "zipped.tsv.gz": gzip.compress(CLEAN.replace(",", "\t").encode()),
 }
 REFUSED = {
@@ -49,6 +54,20 @@ def test_a_message_that_names_the_cause(tmp_path, name):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(fasdag.InputError, match=message):
         fasdag.learn(tmp_path / name)
+
+
+def test_parquet_excel_polars_and_arrow(tmp_path):
+    table = fasdag.simulate(6, 200, categorical=0.5).table
+    table = table.mask(np.random.default_rng(0).random(table.shape) < 0.02)
+    table.to_parquet(tmp_path / "t.parquet")
+    table.to_excel(tmp_path / "t.xlsx", startrow=2)
+    with pd.ExcelWriter(tmp_path / "title.xlsx") as book:
+        pd.DataFrame(["Results"]).to_excel(book, header=False, index=False)
+        table.to_excel(book, startrow=2, index=False)
+    expected = fasdag.learn(table)
+    for same in (*tmp_path.iterdir(), pl.from_pandas(table), pa.Table.from_pandas(table)):
+        net = fasdag.learn(same)
+        assert (net.nodes, arcs(net)) == (expected.nodes, arcs(expected))
 
 
 def test_a_file_with_no_header_keeps_its_first_row(tmp_path):

@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['Column', 'TYPES', 'MAX_LEVELS', 'FEW', 'Coded', 'complaint', 'left_out', 'as_categories', 'decode', 'coded_columns']
 
-# %% ../../nbs/4_data/01_columns.ipynb #fcb18acc
+# %% ../../nbs/4_data/01_columns.ipynb #0649c4f7
+import re
 from collections.abc import Hashable
 from typing import Any, NamedTuple, TypeAlias
 
@@ -47,40 +48,55 @@ def as_categories(name: Hashable, values: Any) -> Coded:
     labels = [int(v) if isinstance(v, float) and v.is_integer() else v for v in levels.tolist()]
     return Coded(np.where(codes < 0, np.nan, codes), tuple(labels))
 
-# %% ../../nbs/4_data/01_columns.ipynb #c9cb669d
-_DRESSED = r"[-+−(]?\s*[$€£¥]?\s*[-−]?[.,]?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?\s*[%$€£¥]?\)?"
-_DATE = r"\d{4}-\d\d-\d\d.*|\d\d?[./]\d\d?[./]\d{4}.*"
+# %% ../../nbs/4_data/01_columns.ipynb #91e7c109
+_DRESSED = re.compile(r"[-+−(]?\s*[$€£¥]?\s*[-−]?[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?\s*[%$€£¥]?\)?")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?[./]\d\d?[./]\d{4}.*")
+_TRUTH, _FREE = {"true": "1", "false": "0"}, "identifiers or free text"
 FEW = 10  # levels
 
 
+def _unusable(column: Column) -> str:
+    """Why a column is of no use, if its first cells make that plain."""
+    top = [
+        str(cell).strip()
+        for cell in column.iloc[:1000].unique().tolist()
+        if pd.isna(cell) is not True
+    ]
+    top = [text for text in top if text not in MISSING]
+    if top and all(map(_DATE.fullmatch, top)):
+        return "dates"
+    return _FREE if sum(not _DRESSED.fullmatch(text) for text in top) > 500 else ""
+
+# %% ../../nbs/4_data/01_columns.ipynb #b9c0bff5
 def _from_text(column: Column, wanted: str | None) -> Coded:
-    codes, cells = pd.factorize(column)
-    text = pd.Series(cells.astype(str), dtype=object).str.strip()
-    text = text.mask(text.isin(MISSING))
-    truth = text.str.lower().map({"true": 1.0, "false": 0.0})
-    numbers = pd.to_numeric(text, errors="coerce").astype(float).fillna(truth)
-    stray, count = numbers.isna() & text.notna(), np.bincount(codes[codes >= 0])
-    if not stray.any():
-        return Coded(
-            np.append(numbers.to_numpy(float), np.nan)[codes]
-        )  # a missing cell has the code -1
-    if not wanted and text.dropna().str.fullmatch(_DATE).all():
-        return left_out(len(column), "dates")
-    numeric = numbers.notna() | text.str.fullmatch(_DRESSED, na=False)
-    words, present = count[stray & ~numeric].sum(), count[text.notna()].sum()
-    scale = text.nunique() <= FEW and words > max(1, present / 20)
-    if wanted == "numeric" or (not wanted and words < present / 2 and not scale):
-        first = int(np.argmax(stray))
+    if not wanted and (reason := _unusable(column)):
+        return left_out(len(column), reason)
+    codes, cells = column.factorize()  # a missing cell has the code -1
+    text = np.array(
+        [None if (t := str(cell).strip()) in MISSING else t for cell in cells.tolist()], object
+    )
+    present = pd.notna(text)
+    numbers: Floats = pd.to_numeric(
+        np.array([t and _TRUTH.get(t.lower(), t) for t in text], object), errors="coerce"
+    ).astype(float)
+    if not (stray := np.isnan(numbers) & present).any():
+        return Coded(np.append(numbers, np.nan)[codes])
+    word, count = stray.copy(), np.bincount(codes + 1)[1:]
+    word[stray] = [not _DRESSED.fullmatch(t) for t in text[stray]]
+    words, total, distinct = count[word].sum(), count[present].sum(), len(set(text[present]))
+    scale = distinct <= FEW and words > max(1, total / 20)
+    if wanted == "numeric" or (not wanted and words < total / 2 and not scale):
+        first = int(np.argmax(word if words else stray))
         remedy = "Write it as a plain number, leave the cell empty, or set the column's type."
         if "," in text[first]:
             remedy += " For decimal commas, read the file with decimal=',' (--decimal ,)."
         raise complaint(column.name, column.index[codes == first][0], text[first], remedy)
-    if not wanted and text.nunique() > min(100, max(2, present / 2)):
-        return left_out(len(column), "identifiers or free text")
+    if not wanted and distinct > min(100, max(2, total / 2)):
+        return left_out(len(column), _FREE)
     coded = as_categories(column.name, text)
     return coded._replace(values=np.append(coded.values, np.nan)[codes])
 
-# %% ../../nbs/4_data/01_columns.ipynb #5b936250
+# %% ../../nbs/4_data/01_columns.ipynb #91630250
 def decode(column: Column, wanted: str | None) -> Coded:
     """A column whose dtype is not a real number, as the `wanted` type or the one that suits it."""
     if types.is_complex_dtype(column):
@@ -90,7 +106,7 @@ def decode(column: Column, wanted: str | None) -> Coded:
             return left_out(len(column), "dates")
         spans = column - column.min() if column.dtype.kind == "M" else column
         return Coded(spans.dt.total_seconds().to_numpy())
-    if isinstance(column.dtype, pd.CategoricalDtype) and column.nunique() <= MAX_LEVELS:
+    if isinstance(column.dtype, pd.CategoricalDtype) and len(column.dtype.categories) <= MAX_LEVELS:
         wanted = wanted or "categorical"
     try:
         coded = _from_text(column, wanted)

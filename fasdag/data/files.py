@@ -5,11 +5,13 @@
 # %% auto #0
 __all__ = ['MAX_COLUMNS', 'MAX_CELLS', 'MISSING', 'check_size', 'is_text', 'read_table']
 
-# %% ../../nbs/4_data/00_files.ipynb #a8ee601e
+# %% ../../nbs/4_data/00_files.ipynb #ca6911fc
 import csv
+import re
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 import numpy as np
 import pandas as pd
@@ -34,20 +36,57 @@ def check_size(n: int, d: int) -> None:
     if n * d > MAX_CELLS:
         raise InputError(f"The table has over {MAX_CELLS:,} cells. Take a sample of its rows.")
 
-# %% ../../nbs/4_data/00_files.ipynb #6f20072d
-def _top_row(file: TextIO, skip_rows: int, separator: str | None) -> tuple[list[str], str, int]:
-    """The first row that is not blank, its separator, and the number of rows above it."""
-    for mark in [separator] if separator else "\t;,":
-        file.seek(0)
-        rows = islice(
-            enumerate(csv.reader(file, delimiter=mark, skipinitialspace=True)), skip_rows, None
-        )
-        above, row = next(((i, row) for i, row in rows if "".join(row).strip("\t;, ")), (0, []))
-        if len(row) > 1:
-            break
-    if not row:
+# %% ../../nbs/4_data/00_files.ipynb #57c30ac8
+class _Top(NamedTuple):
+    uneven: int  # the first rows that do not have the usual number of cells
+    titles: int  # rows above it that are not blank
+    above: int  # all the rows above it
+    cells: list[str]
+    separator: str
+    below: list[str]  # the cells of the next few rows
+
+
+def _split(file: TextIO, skip_rows: int, mark: str) -> _Top:
+    file.seek(0)
+    lines = islice(
+        enumerate(csv.reader(file, delimiter=mark, skipinitialspace=True)), skip_rows, None
+    )
+    rows = list(islice(((i, row) for i, row in lines if "".join(row).strip("\t;, ")), 20))
+    if not rows:
         raise InputError("The file has no rows. It needs a header, then one row per observation.")
-    return [cell.strip() for cell in row], mark, above
+    width, titles = len(rows[-1 if len(rows) < 5 else -3][1]), 0
+    while titles < min(len(rows) - 2, 10) and _is_title(rows[titles][1], width):
+        titles += 1
+    above, cells = rows[titles]
+    below = [cell for _, row in rows[titles + 1 :][: 1 + 2000 // width] for cell in row]
+    uneven = sum(len(row) != width for _, row in rows)
+    return _Top(uneven, titles, above, [cell.strip() for cell in cells], mark, below)
+
+
+def _is_title(row: list[str], width: int) -> bool:
+    return width > 1 and bool(row[0]) and (not "".join(row[1:]).strip() or len(row) < width - 2)
+
+
+def _top_row(file: TextIO, skip_rows: int, separator: str | None) -> _Top:
+    ways = []
+    for mark in [separator] if separator else "\t;,":
+        with suppress(csv.Error):  # at the wrong mark, a wide row is one overlong field
+            ways.append(_split(file, skip_rows, mark))
+    return min(
+        ways or [_split(file, skip_rows, mark)], key=lambda top: (len(top.cells) < 2, top.uneven)
+    )
+
+# %% ../../nbs/4_data/00_files.ipynb #9555dbbb
+def _decimal_mark(top: _Top) -> str:
+    proof = (
+        r"[-+]?(?![1-9]\d{0,2},\d{3}$)\d*,\d"
+        + ("" if top.separator == ";" else r"\d{2}")
+        + r"\d*([eE].*)?"
+    )
+    commas, points = (
+        any(re.fullmatch(p, cell.strip()) for cell in top.below) for p in (proof, r"[-+]?\d*\.\d+")
+    )
+    return "," if commas and not points and top.separator != "," else "."
 
 # %% ../../nbs/4_data/00_files.ipynb #0d16dc7d
 def _is_header(top: list[str], body: pd.DataFrame) -> bool:
@@ -85,7 +124,7 @@ def _with_names(body: pd.DataFrame, top: list[str]) -> pd.DataFrame:
         )
     return body.loc[:, names != ""].set_axis(names[names != ""].tolist(), axis=1)
 
-# %% ../../nbs/4_data/00_files.ipynb #59121757
+# %% ../../nbs/4_data/00_files.ipynb #2db11194
 def is_text(path: FilePath) -> bool:
     return extension(path) not in (".parquet", ".pq", ".xlsx", ".xlsm", ".xls", ".ods")
 
@@ -120,41 +159,44 @@ def _read_binary(path: FilePath, header: bool | None, skip_rows: int) -> pd.Data
     sheet = sheet.set_axis(sheet.index + skip_rows + 1).dropna(how="all").dropna(how="all", axis=1)
     sheet = sheet.set_axis(range(sheet.shape[1]), axis=1)
     if header is not False and len(sheet):
-        top, body = (
-            ["" if pd.isna(cell) else str(cell).strip() for cell in sheet.iloc[0]],
-            sheet[1:].infer_objects(),
-        )
+        rows = [
+            ["" if pd.isna(cell) else str(cell).strip() for cell in row]
+            for row in sheet[:11].to_numpy()
+        ]
+        titles = next((i for i, row in enumerate(rows) if not _is_title(row, len(row))), 0)
+        top, body = rows[titles], sheet[titles + 1 :].infer_objects()
         if header or _is_header(top, body):
             return _with_names(body, top)
     return sheet
 
-# %% ../../nbs/4_data/00_files.ipynb #5cf17acc
+# %% ../../nbs/4_data/00_files.ipynb #ce71db20
 def read_table(
     path: FilePath,
     *,
     header: bool | None = None,
     separator: str | None = None,
-    decimal: str = ".",
+    decimal: str | None = None,
     encoding: str = "utf-8-sig",
     skip_rows: int = 0,
 ) -> pd.DataFrame:
     """Read CSV or TSV (gzipped or not), Parquet or Excel. With no header, columns are `0..d-1`.
 
-    `header` and `separator` are taken from the file unless they are given. `skip_rows` passes
-    over a title. Blank rows, and a nameless first column of row labels, are left out.
+    `header`, `separator` and `decimal` are taken from the file unless they are given. A title,
+    blank rows and a nameless first column of row labels are left out, as are the first `skip_rows`.
     """
     check_number("skip_rows", skip_rows, whole=True)
     if not is_text(path):
         return _read_binary(path, header, skip_rows)
-    if len(decimal) != 1 or len(separator or ",") != 1:
+    if len(decimal or ".") != 1 or len(separator or ",") != 1:
         raise InputError("The separator and the decimal mark must be one character each.")
     with open_text(path, encoding) as file:
-        top, separator, above = _top_row(file, skip_rows, separator)
-        check_size(1, len(top))
-        body = _parse(file, above + 1, len(top), separator, decimal)
-        if header or (header is None and _is_header(top, body)):
-            return _with_names(body, top)
-        return _parse(file, above, len(top), separator, decimal)
+        top = _top_row(file, skip_rows, separator)
+        check_size(1, len(top.cells))
+        form = len(top.cells), top.separator, decimal or _decimal_mark(top)
+        body = _parse(file, top.above + 1, *form)
+        if header or (header is None and _is_header(top.cells, body)):
+            return _with_names(body, top.cells)
+        return _parse(file, skip_rows if top.titles else top.above, *form)
 
 # %% ../../nbs/4_data/00_files.ipynb #92579c43
 def _parse(file: TextIO, above: int, d: int, separator: str, decimal: str) -> pd.DataFrame:

@@ -47,7 +47,7 @@ def _play_all(tree: Floats, score: Floats, end: int) -> None:
     for match in range(level - 1, 0, -1):
         tree[match] = max(tree[2 * match], tree[2 * match + 1])
 
-# %% ../../nbs/2_fas/01_greedy.ipynb #06a9512d
+# %% ../../nbs/2_fas/01_greedy.ipynb #835eb70c
 @kernel
 def _peel(
     start: Ints,
@@ -58,6 +58,7 @@ def _peel(
     tree: Floats,
     ends: Ints,
     order: Ints,
+    lead: Floats,
 ) -> None:
     """Place nodes, from `ends[0]` up and `ends[1]` down, for one batch of work."""
     size, work = len(tree) // 2, 0
@@ -70,7 +71,10 @@ def _peel(
         side = 0 if end > 0 or (end == 0 and score[node] > 0) else 1
         order[ends[side]] = node
         ends[side] += 1 - 2 * side
+        merit = tree[leaf]
         _replay(tree, leaf, -np.inf)
+        if len(lead):
+            lead[node] = merit - tree[1]
         row = effect[start[node] : start[node + 1]]
         if len(other):
             for i, u in enumerate(other[start[node] : start[node + 1]]):
@@ -83,9 +87,14 @@ def _peel(
             _play_all(tree, score, end)
         work += len(row) + 4
 
-# %% ../../nbs/2_fas/01_greedy.ipynb #05a62006
-def greedy_order(W: Any, rule: str = "least-in", run: Run | None = None) -> Ints:
-    """An order in which little of `W` points backward. `W` is a dense or a sparse matrix."""
+# %% ../../nbs/2_fas/01_greedy.ipynb #75054dda
+def greedy_order(
+    W: Any, rule: str = "least-in", run: Run | None = None, lead: Floats | None = None
+) -> Ints:
+    """An order in which little of `W` points backward. `W` is a dense or a sparse matrix.
+
+    `lead`, if given, is filled with the margin by which each node won its place.
+    """
     check_choice("rule", rule, RULES)
     (outflow, inflow, end), d = RULES[rule], W.shape[0]
     effect = W.T - W if rule == "balance" else outflow * W.T if outflow else inflow * W
@@ -103,9 +112,10 @@ def greedy_order(W: Any, rule: str = "least-in", run: Run | None = None) -> Ints
     size, ends, order = 1 << d.bit_length(), np.array([0, d - 1]), np.empty(d, dtype=np.int64)
     tree = np.full(2 * size, -np.inf)
     tree[size : size + d] = 0
-    _peel(*arcs, end, score, tree, ends, order)
+    state = score, tree, ends, order, np.empty(0) if lead is None else lead
+    _peel(*arcs, end, *state)
     while ends[0] <= ends[1] and not (run and run.should_stop()):
-        _peel(*arcs, end, score, tree, ends, order)
+        _peel(*arcs, end, *state)
     order[ends[0] : ends[1] + 1] = np.flatnonzero(tree[size:] > -np.inf)  # any that a stop left
     return order
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['compelled', 'cpdag', 'partly_directed', 'canonical']
 
-# %% ../../nbs/1_graphs/02_equivalence.ipynb #691a9fb3
+# %% ../../nbs/1_graphs/02_equivalence.ipynb #bb0befbe
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from itertools import combinations, compress
@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from .acyclicity import positions, topological_order
-from .digraphs import Bools, Digraph, Graph, as_digraph
+from .digraphs import Bools, Digraph, Graph, Ints, as_digraph
 
 # %% ../../nbs/1_graphs/02_equivalence.ipynb #3207b0f6
 def _compelled_by_data(dag: Digraph) -> Bools:
@@ -98,11 +98,16 @@ def partly_directed(names: Sequence[Hashable], dag: Digraph, fixed: Bools) -> Gr
             result.add_edge(names[head], names[tail], oriented=False)
     return result
 
-# %% ../../nbs/1_graphs/02_equivalence.ipynb #7292f799
-def canonical(dag: Digraph, known: Bools | None = None) -> Digraph:
-    """The same DAG for each equivalent one that has the `known` arcs. Sorted; weights are 1."""
+# %% ../../nbs/1_graphs/02_equivalence.ipynb #6695d81a
+def canonical(dag: Digraph, known: Bools | None = None, position: Ints | None = None) -> Digraph:
+    """The same DAG for each equivalent one that has the `known` arcs. Sorted; weights are 1.
+
+    Undecided lines follow the node numbers as far as they can, or else `position`.
+    """
     known = np.zeros(len(dag.tail), dtype=bool) if known is None else known
     partial = _with_knowledge(dag, _compelled_by_data(dag), known)
-    for line in sorted((a, b) for a, others in partial.lines.items() for b in others if a < b):
-        partial.orient([line])
+    place = range(dag.d) if position is None else position.tolist()
+    lines = ((place[a], place[b], a, b) for a, others in partial.lines.items() for b in others)
+    for first, second, a, b in sorted(lines):
+        partial.orient([(a, b)] if first < second else [])
     return Digraph.from_arcs(dag.d, sorted((a, b) for b in partial.above for a in partial.above[b]))

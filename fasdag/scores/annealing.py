@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['Annealer', 'anneal']
 
-# %% ../../nbs/5_scores/06_annealing.ipynb #ad8bc4ac
+# %% ../../nbs/5_scores/06_annealing.ipynb #55497048
 from collections.abc import Callable, Iterator
 from functools import partial
 from math import ceil
 
 import numpy as np
 
-from ..graphs.digraphs import Ints
+from ..graphs.digraphs import Digraph, Ints
 from ..runtime.run import Run
 from .correlation import Moments
 from .families import Snapshot, has_room, place, restore, snapshot
@@ -21,7 +21,7 @@ from .moves import BATCH, moves, sweep
 from .stepwise import regression
 from .wishes import TIE, Bits, grant, wishes_of
 
-# %% ../../nbs/5_scores/06_annealing.ipynb #96ef0636
+# %% ../../nbs/5_scores/06_annealing.ipynb #db57d6a9
 _HOT, _COOL, _COLD = 2.0, 0.15, 0.001
 _SLACK = 6.5
 _ROUNDS, _SWEEPS = 10, 3  # of cooling at an effort of 1, and in each of those rounds
@@ -39,13 +39,12 @@ class Annealer:
         self._wishes = np.zeros((d, ceil(d / 8)), dtype=np.uint8)
         self.restart()
 
-    def restart(self) -> None:
-        """Begin again from the required arcs, with the nodes that are now `active`."""
-        r, dag = self.r, self.r.rules.required_graph()
-        cost = r.n * np.log(regress(r.corr, dag)[2]) + r.price * np.bincount(
-            dag.head, minlength=self.d
-        )
-        self.best = Snapshot(dag, cost)
+    def restart(self, dag: Digraph | None = None) -> None:
+        """Begin again with the nodes now `active`, from the required arcs or from `dag`."""
+        r, dag = self.r, dag or self.r.rules.required_graph()
+        dag = Digraph.from_arcs(self.d, sorted(dag.arcs, key=lambda arc: arc[1]))
+        size = np.bincount(dag.head, minlength=self.d)
+        self.best = Snapshot(dag, r.n * np.log(regress(r.corr, dag)[2]) + r.price * size)
         self._wished_by = np.zeros(self.d, dtype=np.uint64)  # the keys of the wishing families
         self.load(self.best)
 

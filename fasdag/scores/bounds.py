@@ -127,7 +127,7 @@ def prove(scores: LocalScores, order: Ints, solver: str, run: Run) -> tuple[Ints
     rows = np.flatnonzero(keep)[x > 0.5]
     return rows, max(min(gap, float(regret[rows].sum()) - lp.bound), 0)
 
-# %% ../../nbs/5_scores/18_bounds.ipynb #1553c154
+# %% ../../nbs/5_scores/18_bounds.ipynb #13d28b91
 @dataclass(frozen=True)
 class SetMethod:
     """A method that works on scored sets, and lists them first if it is given a table."""
@@ -157,7 +157,7 @@ class SetMethod:
             fit = replace(fit_table(filled, score, found.dag), settings=found.settings | used)
             if not whole or table.missing or found.upper_bound is None:
                 return fit
-            bound = fit.score + found.upper_bound - found.score
+            bound = fit.score + (found.upper_bound - found.score)
             return replace(
                 fit, upper_bound=bound, notes=(*found.notes, f"The bound covers {scores.scope}.")
             )

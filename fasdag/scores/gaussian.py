@@ -21,7 +21,7 @@ def default_penalty(n: int, d: int) -> float:
     search = 2.5 * log(max(d, 1))
     return (1 + search / log(n)) * (1 + search / (2 * n))
 
-# %% ../../nbs/5_scores/01_gaussian.ipynb #01e49ee7
+# %% ../../nbs/5_scores/01_gaussian.ipynb #4888a7cc
 @dataclass(frozen=True, eq=False)
 class Fit:
     """What a method found, on the nodes of the search."""
@@ -32,6 +32,8 @@ class Fit:
     upper_bound: float | None = None  # on the score of any graph that the settings allow
     settings: dict[str, Any] = field(default_factory=dict)  # as they were used
     notes: tuple[str, ...] = ()
+    raw: Digraph | None = None  # of a continuous method, before pruning
+    history: dict[str, list[float]] | None = None  # of its steps
 
 # %% ../../nbs/5_scores/01_gaussian.ipynb #e3f70c8c
 def regress(corr: Floats, dag: Digraph) -> tuple[Floats, Floats, Floats]:

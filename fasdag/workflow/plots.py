@@ -5,12 +5,14 @@
 # %% auto #0
 __all__ = ['draw']
 
-# %% ../../nbs/7_workflow/01_plots.ipynb #45b47a99
+# %% ../../nbs/7_workflow/01_plots.ipynb #9f3508aa
 from collections.abc import Hashable, Sequence
 from itertools import pairwise
 from textwrap import wrap
-from typing import Any
+from typing import Any, NamedTuple
 
+import matplotlib.pyplot as plt
+import networkx as nx
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
@@ -19,38 +21,82 @@ from matplotlib.path import Path
 
 from ..graphs.acyclicity import positions, topological_order
 from ..graphs.digraphs import Digraph, Floats, as_digraph
+from ..runtime.errors import check_number, locate
 from .layout import layered
 
-# %% ../../nbs/7_workflow/01_plots.ipynb #092082a2
-_POSITIVE, _NEGATIVE, _PLAIN = "#2166ac", "#c8442c", "#555555"
+# %% ../../nbs/7_workflow/01_plots.ipynb #c787b03e
+_COLOURS = {
+    "": "#555555",
+    "positive": "#2166ac",
+    "negative": "#c8442c",
+    "right": "#2a8a4a",
+    "reversed": "#e69500",
+    "extra": "#b5179e",
+    "missing": "#aaaaaa",
+}
 
 
-def _styles(graph: Any, names: Sequence[Hashable], dag: Digraph) -> list[dict[str, Any]]:
-    """The colour, width and line style of each arc."""
-    arcs = [graph.edges[names[tail], names[head]] for tail, head in dag.arcs]
-    strength = np.sqrt([max(arc.get("gain", abs(arc.get("weight", 1))), 0) for arc in arcs])
-    strength = np.minimum(strength, strength[np.isfinite(strength)].max(initial=0))
-    widths = 0.7 + 1.9 * strength / strength.max() if len(set(strength)) > 1 else [1.3] * len(arcs)
-    return [
-        {
-            "color": _PLAIN if weight == 1 else _NEGATIVE if weight < 0 else _POSITIVE,
-            "linewidth": width,
-            "linestyle": "-" if arc.get("oriented", True) else "--",
-        }
-        for arc, weight, width in zip(arcs, dag.weight, widths, strict=True)
+class _Style(NamedTuple):
+    kind: str  # a key of _COLOURS
+    width: float
+    oriented: bool
+    backward: bool = False  # the arrow points against the layout
+
+
+def _styles(graph: Any) -> dict[tuple[Any, Any], _Style]:
+    arcs = [arc for *_, arc in graph.edges(data=True)]
+    gain = np.sqrt([max(arc.get("gain", abs(arc.get("weight", 1))), 0) for arc in arcs])
+    gain = np.minimum(gain, gain[np.isfinite(gain)].max(initial=0))
+    shares = gain / gain.max() if len(set(gain)) > 1 else [0.3] * len(arcs)
+    return {
+        ends: _Style(
+            ""
+            if (weight := arc.get("weight", 1)) == 1
+            else "negative"
+            if weight < 0
+            else "positive",
+            0.6 + 2 * (arc["confidence"] ** 3 if "confidence" in arc else share),
+            arc.get("oriented", True),
+        )
+        for ends, arc, share in zip(graph.edges, arcs, shares, strict=True)
+    }
+
+
+def _legend(ax: Axes, styles: list[_Style], drop: float, undecided: dict[str, Any]) -> None:
+    used = {style.kind for style in styles} - {""}
+    handles = [
+        Line2D([], [], color=_COLOURS[kind], label=kind) for kind in _COLOURS if kind in used
     ]
-
-
-def _legend(ax: Axes, styles: list[dict[str, Any]], drop: float, undecided: dict[str, Any]) -> None:
-    used = {style[key] for style in styles for key in ("color", "linestyle")}
-    entries = [
-        (_POSITIVE, Line2D([], [], color=_POSITIVE, label="positive")),
-        (_NEGATIVE, Line2D([], [], color=_NEGATIVE, label="negative")),
-        ("--", Line2D([], [], color=_PLAIN, label="direction undecided", **undecided)),
-    ]
-    if handles := [handle for key, handle in entries if key in used]:
+    if not all(style.oriented for style in styles):
+        handles.append(Line2D([], [], color=_COLOURS[""], label="direction undecided", **undecided))
+    if handles:
         place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, -drop)}
         ax.legend(handles=handles, ncols=3, frameon=False, fontsize=8, **place)
+
+# %% ../../nbs/7_workflow/01_plots.ipynb #a68b8aeb
+def _compared(graph: Any, truth: Any) -> dict[tuple[Any, Any], _Style]:
+    (nodes, dag), (names, known) = as_digraph(graph), as_digraph(truth)
+    whole = isinstance(names, range) and len(names) == len(nodes)  # a bare matrix
+    place = list(range(len(nodes))) if whole else locate("truth", names, nodes)
+    true = {(nodes[place[a]], nodes[place[b]]) for a, b in known.arcs if a != b}
+    styles, position = (
+        _styles(graph),
+        dict(zip(nodes, positions(topological_order(dag)), strict=True)),
+    )
+    for (a, b), style in styles.items():
+        turned = (b, a) in true and (a, b) not in true
+        kind = (
+            "reversed"
+            if turned and style.oriented
+            else "right"
+            if turned or (a, b) in true
+            else "extra"
+        )
+        styles[a, b] = style._replace(kind=kind)
+    for a, b in sorted(true, key=lambda arc: (position[arc[0]], position[arc[1]])):
+        backward = bool(position[a] > position[b])
+        styles.setdefault((b, a) if backward else (a, b), _Style("missing", 1, True, backward))
+    return styles
 
 # %% ../../nbs/7_workflow/01_plots.ipynb #1fe4e188
 _ROW = 0.75  # inches between layers
@@ -72,10 +118,8 @@ def _curve(points: Floats) -> Floats:
     pieces = [blend @ np.array(vertices[i : i + 4]) for i in range(0, len(vertices) - 1, 3)]
     return np.vstack([points[:1], *pieces])
 
-# %% ../../nbs/7_workflow/01_plots.ipynb #9680910a
-def _draw_layers(
-    ax: Axes, names: Sequence[Hashable], dag: Digraph, styles: list[dict[str, Any]]
-) -> Floats:
+# %% ../../nbs/7_workflow/01_plots.ipynb #c4becdd6
+def _draw_layers(ax: Axes, names: Sequence[Hashable], dag: Digraph, styles: list[_Style]) -> Floats:
     """Returns the size in inches at which the picture is meant to be seen."""
     labels = [_label(name) for name in names]
     widths = np.array([0.4 + 0.085 * max(map(len, label.split("\n"))) for label in labels])
@@ -96,29 +140,32 @@ def _draw_layers(
     _legend(ax, styles, 0, {"linestyle": "--"})
     return np.asarray(high - low)
 
-# %% ../../nbs/7_workflow/01_plots.ipynb #5049b70b
+# %% ../../nbs/7_workflow/01_plots.ipynb #ddbc88b8
 class _Arc(FancyArrowPatch):
     """An arrow through `points`, between the edges of the two patches in `ends`."""
 
-    def __init__(self, points: Floats, ends: list[Any], style: dict[str, Any]) -> None:
+    def __init__(self, points: Floats, ends: list[Any], style: _Style) -> None:
         def connect(*_: Any, **__: Any) -> Path:
-            drawn = self.get_transform().transform(points)
+            drawn = self.get_transform().transform(points[::-1] if style.backward else points)
             outside = ~np.any([box.contains_points(drawn, radius=1) for box in ends], axis=0)
             drawn = drawn[outside] if outside.sum() > 1 else drawn
             return Path(drawn[[0, *range(1, len(drawn) - 8), -1]])  # straight under the arrowhead
 
-        tip = "-|>" if style["linestyle"] == "-" else "-"
-        super().__init__((0, 0), (1, 1), arrowstyle=tip, mutation_scale=11, zorder=4, **style)
+        look: dict[str, Any] = {
+            "color": _COLOURS[style.kind],
+            "linewidth": style.width,
+            "zorder": 4,
+        }
+        tip, line = ("-|>", "-") if style.oriented else ("-", "--")
+        super().__init__((0, 0), (1, 1), arrowstyle=tip, linestyle=line, mutation_scale=11, **look)
         self.set_connectionstyle(connect)  # type: ignore[arg-type]
 
-# %% ../../nbs/7_workflow/01_plots.ipynb #a167c379
-def _draw_matrix(
-    ax: Axes, names: Sequence[Hashable], dag: Digraph, styles: list[dict[str, Any]]
-) -> Floats:
+# %% ../../nbs/7_workflow/01_plots.ipynb #9452a435
+def _draw_matrix(ax: Axes, names: Sequence[Hashable], dag: Digraph, styles: list[_Style]) -> Floats:
     order = topological_order(dag)
     position, area = positions(order), max(1.5, (330 / dag.d) ** 2)
-    colour = np.array([style["color"] for style in styles])
-    dashed = np.array([style["linestyle"] == "--" for style in styles], dtype=bool)
+    colour = np.array([_COLOURS[style.kind] for style in styles])
+    dashed = np.array([not style.oriented for style in styles], dtype=bool)
     for arcs, marker in ((~dashed, "s"), (dashed, "x")):
         x, y = position[dag.head[arcs]], position[dag.tail[arcs]]
         ax.scatter(x, y, area, colour[arcs], marker=marker, linewidths=0.8 * (marker == "x"))
@@ -132,21 +179,31 @@ def _draw_matrix(
     _legend(ax, styles, 0.12, {"linestyle": "", "marker": "x"})
     return np.array([7.0, 7.0])
 
-# %% ../../nbs/7_workflow/01_plots.ipynb #817491bc
-def draw(graph: Any, ax: Axes | None = None) -> Axes:
+# %% ../../nbs/7_workflow/01_plots.ipynb #b44b1bf9
+def draw(
+    graph: Any, ax: Axes | None = None, focus: Hashable = None, radius: int = 1, truth: Any = None
+) -> Axes:
     """Draw a networkx DAG on `ax`, or on a new pyplot figure of a size to suit it.
 
-    The arcs' `weight`, `gain` and `oriented` are shown if they have them. Up to 60 nodes and 200
-    arcs are drawn in layers, and more as a matrix.
+    The arcs' `weight`, `gain`, `confidence` and `oriented` are shown if they have them. Up to 60
+    nodes and 200 arcs are drawn in layers, and more as a matrix.
     """
-    names, dag = as_digraph(graph)
-    figure = None
-    if ax is None:
-        import matplotlib.pyplot as plt
-
-        figure, ax = plt.subplots(layout="constrained")
+    styles, shown = (
+        _styles(graph) if truth is None else _compared(graph, truth),
+        nx.empty_graph(graph, nx.DiGraph),
+    )
+    shown.add_edges_from(styles)
+    if focus is not None:
+        check_number("radius", radius, whole=True)
+        focus = list(graph)[locate("focus", [focus], list(graph))[0]]
+        near = nx.single_source_shortest_path_length(shown.to_undirected(), focus, radius)
+        shown.remove_nodes_from([node for node in graph if node not in near])
+    names, dag = as_digraph(shown)
+    figure, axes = plt.subplots(layout="constrained") if ax is None else (None, ax)
     painter = _draw_layers if dag.d <= 60 and len(dag.tail) <= 200 else _draw_matrix
-    width, height = painter(ax, names, dag, _styles(graph, names, dag))
+    width, height = painter(axes, names, dag, [styles[arc] for arc in shown.edges])
+    if focus is not None and painter is _draw_layers:
+        axes.texts[-dag.d :][names.index(focus)].set(fontweight="bold", backgroundcolor="#ffe9a8")
     if figure:
         figure.set_size_inches(max(width, 4), height + 0.4)
-    return ax
+    return axes

@@ -1,0 +1,51 @@
+"""The Triton kernel, on a GPU if there is one and otherwise in Triton's interpreter."""
+
+import os
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import fasdag
+from fasdag.fas.greedy import greedy_order
+
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+os.environ["TRITON_INTERPRET"] = str(int(DEVICE == "cpu"))
+gpu = pytest.importorskip("fasdag.continuous.gpu")
+
+
+@settings(max_examples=15)
+@given(st.integers(1, 3000 if DEVICE == "cuda" else 40), st.floats(0, 1), st.integers(0, 1000))
+def test_the_kernel_gives_the_greedy_order(d, density, seed):
+    rng = np.random.default_rng(seed)
+    W = rng.integers(2**32, size=(d, d)) * (rng.random((d, d)) < density) * (1 - np.eye(d))
+    position = gpu.greedy_positions(torch.as_tensor(W, device=DEVICE))
+    assert position.tolist() == greedy_order(W).argsort().tolist()
+
+
+def test_the_whole_loop_with_the_kernel(monkeypatch):
+    def order(weights):
+        return gpu.greedy_positions(torch.as_tensor(weights, device=DEVICE)).argsort().cpu().numpy()
+
+    table = fasdag.simulate(10, 200, degree=3).table
+    expected = fasdag.learn(table, fasdag.ProxiMAS(iterations=30))
+    monkeypatch.setattr("fasdag.continuous.spaces.greedy_order", order)
+    net = fasdag.learn(table, fasdag.ProxiMAS(iterations=30, device="torch"))
+    assert np.allclose(net.raw.weight, expected.raw.weight)
+
+
+@pytest.mark.skipif(DEVICE == "cpu", reason="no GPU")
+def test_a_step_does_not_wait_for_the_host():
+    def watch(snapshot):  # from the first snapshot until the next, any transfer is an error
+        seen.append(snapshot.step)
+        torch.cuda.set_sync_debug_mode("error")
+
+    seen, table = [], fasdag.simulate(200, 500).table
+    with pytest.raises(RuntimeError, match="synchroniz") as error:
+        try:
+            fasdag.learn(table, fasdag.ProxiMAS(device="cuda", callback=watch))
+        finally:
+            torch.cuda.set_sync_debug_mode("default")
+    assert seen == [20] and "snapshot" in [entry.name for entry in error.traceback]
