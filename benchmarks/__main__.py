@@ -9,8 +9,14 @@ import click
 MODULES = {
     "gaussian": "flop scaling",
     "feedback": "fas_default fas_timed fas_exact fas_scaling",
+    "discrete": "agrum discrete_scores mixed_scores discrete_scaling",
+    "score_files": "score_files article_one",
+    "continuous": "steps gpu proximas curves versus_dagma step_sizes pulls warm_starts",
+    "nonnegative": "poster_rows poster_nodes nonnegative_dagma",
+    "reading": "reading",
     "startup": "startup",
 }
+LONG = ("step_sizes", "pulls", "warm_starts")  # hours each, so a full run must name them
 SUITES = {suite: module for module, suites in MODULES.items() for suite in suites.split()}
 
 
@@ -22,7 +28,7 @@ def main(names: tuple[str, ...], quick: bool) -> None:
         os.environ[f"{library}_NUM_THREADS"] = "1"
     import pandas as pd
 
-    for name in names or SUITES:
+    for name in names or [suite for suite in SUITES if quick or suite not in LONG]:
         rows = []
         for row in getattr(import_module(f"benchmarks.{SUITES[name]}"), name)(quick):
             shown = (f"{k}={v:.4g}" if isinstance(v, float) else f"{k}={v}" for k, v in row.items())

@@ -17,6 +17,8 @@ SAME = {
     "spaces.txt": CLEAN.replace("red fox", '"red fox"').replace(",", "  ").encode(),
     "padded.csv": ("# a food web\n\n" + CLEAN.replace(",", " , ") + ",,\n").encode(),
     "index.csv": b",source,target,weight\n0,red fox,b,3\n1,b,c,2.5\n2,c,red fox,1\n",
+    "title.csv": ("A food web\n\n" + CLEAN).encode(),
+    "decimal-commas.csv": CLEAN.replace(",", ";").replace(".", ",").encode(),
     "trailing.csv": CLEAN.replace("\n", ",\n").encode(),
 }
 REFUSED = {

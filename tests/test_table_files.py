@@ -26,6 +26,8 @@ SAME = {
     "r-labels.csv": TABLE.to_csv(index_label=False).encode(),
     "quoted.csv": TABLE.to_csv(index=False, quoting=1).encode(),
     "decimal-commas.csv": TABLE.to_csv(index=False, sep=";", decimal=",").encode(),
+    "totals.csv": (CLEAN + ",".join(map(str, TABLE.sum().round(4))) + "\n").encode(),
+    "remark.csv": (CLEAN + "\nSource: our own survey\n").encode(),
     "title.csv": ("Results, final\nby the lab,,,,,\n\n" + CLEAN).encode(),
     "zipped.tsv.gz": gzip.compress(CLEAN.replace(",", "\t").encode()),
 }

@@ -5,20 +5,22 @@
 # %% auto #0
 __all__ = ['Column', 'TYPES', 'MAX_LEVELS', 'FEW', 'Coded', 'complaint', 'left_out', 'as_categories', 'decode', 'coded_columns']
 
-# %% ../../nbs/4_data/01_columns.ipynb #0649c4f7
+# %% ../../nbs/4_data/01_columns.ipynb #34a02e29
 import re
 from collections.abc import Hashable
 from typing import Any, NamedTuple, TypeAlias
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 from pandas.api import types
 
 from .files import MISSING
-from ..graphs.digraphs import Floats
+from ..graphs.digraphs import Floats, Ints
 from ..runtime.errors import InputError
+from ..runtime.kernels import kernel
 
-# %% ../../nbs/4_data/01_columns.ipynb #603b728b
+# %% ../../nbs/4_data/01_columns.ipynb #c5671e15
 Column: TypeAlias = "pd.Series[Any]"
 TYPES = ("numeric", "categorical", "ignore")
 MAX_LEVELS = 255
@@ -39,41 +41,65 @@ def left_out(n: int, reason: str) -> Coded:
 
 
 def as_categories(name: Hashable, values: Any) -> Coded:
-    codes, levels = pd.factorize(values, sort=True)
+    if values.dtype == object:  # a few distinct words
+        levels = sorted(set(values) - {None})
+        code = {level: i for i, level in enumerate(levels)}
+        codes = np.array([code.get(value, np.nan) for value in values], dtype=float)
+    else:
+        whole, found = pd.factorize(values, sort=True)
+        codes, levels = (
+            np.where(whole < 0, np.nan, whole),
+            [int(v) if v.is_integer() else v for v in found.tolist()],
+        )
     if len(levels) > MAX_LEVELS:
         raise InputError(
             f"Column {name!r} has {len(levels):,} categories, and the limit is {MAX_LEVELS}. "
             "Merge the rare ones, or make it numeric."
         )
-    labels = [int(v) if isinstance(v, float) and v.is_integer() else v for v in levels.tolist()]
-    return Coded(np.where(codes < 0, np.nan, codes), tuple(labels))
+    return Coded(codes, tuple(levels))
 
-# %% ../../nbs/4_data/01_columns.ipynb #91e7c109
+# %% ../../nbs/4_data/01_columns.ipynb #616a8acb
 _DRESSED = re.compile(r"[-+−(]?\s*[$€£¥]?\s*[-−]?[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?\s*[%$€£¥]?\)?")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?[./]\d\d?[./]\d{4}.*")
 _TRUTH, _FREE = {"true": "1", "false": "0"}, "identifiers or free text"
 FEW = 10  # levels
 
 
-def _unusable(column: Column) -> str:
-    """Why a column is of no use, if its first cells make that plain."""
+def _unusable(cells: Any) -> str:
+    """Why a column is of no use, if the distinct `cells` at its top make that plain."""
     top = [
-        str(cell).strip()
-        for cell in column.iloc[:1000].unique().tolist()
-        if pd.isna(cell) is not True
+        text for text in map(str.strip, map(str, cells)) if text not in (*MISSING, "None", "<NA>")
     ]
-    top = [text for text in top if text not in MISSING]
     if top and all(map(_DATE.fullmatch, top)):
         return "dates"
     return _FREE if sum(not _DRESSED.fullmatch(text) for text in top) > 500 else ""
 
-# %% ../../nbs/4_data/01_columns.ipynb #b9c0bff5
+# %% ../../nbs/4_data/01_columns.ipynb #bde8c4e5
+def _check_spelling(column: Column, codes: Ints, text: Any, count: Ints) -> None:
+    commonest: dict[str, int] = {}
+    for i in np.argsort(-count, kind="stable").tolist():
+        if (
+            text[i]
+            and len(key := " ".join(normalize("NFKC", text[i]).casefold().split()).rstrip(".")) > 2
+        ):
+            twin = commonest.setdefault(key, i)
+            if text[twin] != text[i] and 10 * count[i] <= count[twin]:
+                remedy = f"If it means {text[twin]!r}, spell it so. If not, set the column's type."
+                raise complaint(column.name, column.index[codes == i][0], text[i], remedy)
+
+# %% ../../nbs/4_data/01_columns.ipynb #a9faef35
 def _from_text(column: Column, wanted: str | None) -> Coded:
-    if not wanted and (reason := _unusable(column)):
+    if not wanted and len(column) > 20_000 and (reason := _unusable(column.array[:1000].unique())):
         return left_out(len(column), reason)
-    codes, cells = column.factorize()  # a missing cell has the code -1
+    codes, cells = column.array.factorize()  # a missing cell has the code -1
+    if not wanted and (reason := _unusable(cells.tolist()[:1000])):
+        return left_out(len(column), reason)
     text = np.array(
-        [None if (t := str(cell).strip()) in MISSING else t for cell in cells.tolist()], object
+        [
+            None if (t := str(cell).strip()) in MISSING else normalize("NFC", t)
+            for cell in cells.tolist()
+        ],
+        object,
     )
     present = pd.notna(text)
     numbers: Floats = pd.to_numeric(
@@ -93,6 +119,8 @@ def _from_text(column: Column, wanted: str | None) -> Coded:
         raise complaint(column.name, column.index[codes == first][0], text[first], remedy)
     if not wanted and distinct > min(100, max(2, total / 2)):
         return left_out(len(column), _FREE)
+    if not wanted:
+        _check_spelling(column, codes, text, count)
     coded = as_categories(column.name, text)
     return coded._replace(values=np.append(coded.values, np.nan)[codes])
 
@@ -118,19 +146,33 @@ def decode(column: Column, wanted: str | None) -> Coded:
         else coded
     )
 
-# %% ../../nbs/4_data/01_columns.ipynb #cea5a236
-def coded_columns(X: Floats, undecided: list[int], others_categorical: bool) -> list[int]:
+# %% ../../nbs/4_data/01_columns.ipynb #c3d44e86
+_LARGEST = 32
+
+
+@kernel
+def _number_levels(x: Floats, seen: Floats, codes: Floats) -> bool:
+    """If `x` has only small whole numbers, rank those that occur in `seen`, and fill `codes`."""
+    for value in x:
+        if value == value:
+            if abs(value) > _LARGEST or int(value) != value:
+                return False
+            seen[int(value) + _LARGEST] = 1
+    rank = 0
+    for i in range(len(seen)):
+        if seen[i]:
+            seen[i] = rank = rank + 1
+    for i, value in enumerate(x):
+        codes[i] = seen[int(value) + _LARGEST] - 1 if value == value else np.nan
+    return True
+
+
+def coded_columns(X: Floats, undecided: list[int], others_categorical: bool) -> dict[int, Coded]:
     """Those of the `undecided` columns of `X` that hold codes for categories."""
-    top = np.nan_to_num(X[:32, undecided])
-    counts = {}
+    top, found = np.nan_to_num(X[:32, undecided]), {}
     for i in np.array(undecided, dtype=int)[(top == top.round()).all(axis=0)].tolist():
-        values = pd.unique(X[:, i])
-        values = values[~np.isnan(values)]
-        if (
-            (values == values.round()).all()
-            and abs(values).max() <= 32
-            and 2 * len(values) <= len(X)
-        ):
-            counts[i] = len(values)
-    everything = others_categorical and len(counts) == len(undecided)
-    return [i for i, count in counts.items() if everything or count <= FEW]
+        codes, seen = np.empty(len(X)), np.zeros(2 * _LARGEST + 1)
+        if _number_levels(np.array(X[:, i]), seen, codes) and 2 * seen.max() <= len(X):
+            found[i] = Coded(codes, tuple((np.flatnonzero(seen) - _LARGEST).tolist()))
+    everything = others_categorical and len(found) == len(undecided)
+    return {i: coded for i, coded in found.items() if everything or len(coded.levels) <= FEW}

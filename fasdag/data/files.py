@@ -5,19 +5,19 @@
 # %% auto #0
 __all__ = ['MAX_COLUMNS', 'MAX_CELLS', 'MISSING', 'check_size', 'is_text', 'read_table']
 
-# %% ../../nbs/4_data/00_files.ipynb #ca6911fc
+# %% ../../nbs/4_data/00_files.ipynb #fc468cfc
 import csv
-import re
+import warnings
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import Any, NamedTuple, TextIO
 
 import numpy as np
 import pandas as pd
 
 from ..runtime.errors import InputError, check_number
-from ..runtime.reading import extension, open_text
+from ..runtime.reading import decimal_mark, extension, open_text
 from ..runtime.writing import FilePath
 
 # %% ../../nbs/4_data/00_files.ipynb #3dc75165
@@ -76,25 +76,15 @@ def _top_row(file: TextIO, skip_rows: int, separator: str | None) -> _Top:
         ways or [_split(file, skip_rows, mark)], key=lambda top: (len(top.cells) < 2, top.uneven)
     )
 
-# %% ../../nbs/4_data/00_files.ipynb #9555dbbb
-def _decimal_mark(top: _Top) -> str:
-    proof = (
-        r"[-+]?(?![1-9]\d{0,2},\d{3}$)\d*,\d"
-        + ("" if top.separator == ";" else r"\d{2}")
-        + r"\d*([eE].*)?"
-    )
-    commas, points = (
-        any(re.fullmatch(p, cell.strip()) for cell in top.below) for p in (proof, r"[-+]?\d*\.\d+")
-    )
-    return "," if commas and not points and top.separator != "," else "."
-
-# %% ../../nbs/4_data/00_files.ipynb #0d16dc7d
+# %% ../../nbs/4_data/00_files.ipynb #b7e34858
 def _is_header(top: list[str], body: pd.DataFrame) -> bool:
     numeric = [pd.api.types.is_numeric_dtype(dtype) for dtype in body.dtypes]
     cells = [cell for cell, yes in zip(top, numeric, strict=False) if yes and cell not in MISSING]
     values = pd.to_numeric(pd.Series(cells, dtype=str).str.replace(",", "."), errors="coerce")
     if not cells:  # all text: a level recurs in its column, and a name does not
-        recurs = [(body[i].head(5000) == cell).any() for i, cell in enumerate(top) if i in body]
+        recurs = [
+            (body[i].head(5000) == cell).any() for i, cell in enumerate(top[:40]) if i in body
+        ]
         return bool(np.mean(recurs) < 0.5)
     if values.isna().mean() >= 0.5:
         return True
@@ -109,22 +99,49 @@ def _is_header(top: list[str], body: pd.DataFrame) -> bool:
         "Say which, with header=True or header=False (--header or --no-header)."
     )
 
-# %% ../../nbs/4_data/00_files.ipynb #04b3ee11
+# %% ../../nbs/4_data/00_files.ipynb #6c2c7955
 def _with_names(body: pd.DataFrame, top: list[str]) -> pd.DataFrame:
-    names = pd.Series(top + [""] * (body.shape[1] - len(top)))
-    body = body.reindex(columns=names.index)
-    empty = body.isna().all()
-    if len(names) == len(top) + 1 and len(top) > 1 and not empty.iloc[-1]:
-        names = names.shift(1, fill_value="")
-    nameless = (names == "") & ~empty
-    if nameless.iloc[1:].any():
-        raise InputError(
-            f"Column {np.argmax(nameless.iloc[1:]) + 2} has no name in the header. Name it or, if "
-            "there is a title above the header, skip that with skip_rows= (--skip-rows)."
-        )
-    return body.loc[:, names != ""].set_axis(names[names != ""].tolist(), axis=1)
+    names = top + [""] * (body.shape[1] - len(top))
+    if len(names) == len(top) + 1 and len(top) > 1 and body.iloc[:, -1].notna().any():
+        names = ["", *top]
+    for i, name in enumerate(names):
+        if i and not name and body.iloc[:, i].notna().any():
+            raise InputError(
+                f"Column {i + 1} has no name in the header. Name it or, if there is a title "
+                "above the header, skip that with skip_rows= (--skip-rows)."
+            )
+    body = body if all(names) else body.loc[:, [bool(name) for name in names]]
+    return body.set_axis([name for name in names if name], axis=1)
 
-# %% ../../nbs/4_data/00_files.ipynb #2db11194
+# %% ../../nbs/4_data/00_files.ipynb #b01f19c9
+def _is_footer(frame: pd.DataFrame) -> bool:
+    first, some = frame.iloc[-1, 0], frame.iloc[:, :50]
+    if (
+        frame.shape[1] > 2
+        and isinstance(first, str)
+        and pd.isna(frame.iloc[-1, 1])
+        and frame.iloc[-1, 1:].isna().all()
+    ):
+        return True
+    numbers = (
+        some.iloc[:, i].to_numpy() for i, dtype in enumerate(some.dtypes) if dtype.kind in "fi"
+    )
+    sums = (
+        x[-1] and np.isclose(np.nansum(x[:-1]), x[-1], 1e-4, 0)
+        for x in numbers
+        if not np.isnan(x[-1])
+    )
+    if str(first).strip(" :").lower() in ("total", "totals", "sum", "grand total"):
+        return any(sums)
+    return bool(next(sums, False) and next(sums, False) and all(sums))
+
+
+def _without_footer(frame: pd.DataFrame) -> pd.DataFrame:
+    while len(frame) > 5 and frame.shape[1] and _is_footer(frame):
+        frame = frame[:-1]
+    return frame
+
+# %% ../../nbs/4_data/00_files.ipynb #baaa7878
 def is_text(path: FilePath) -> bool:
     return extension(path) not in (".parquet", ".pq", ".xlsx", ".xlsm", ".xls", ".ods")
 
@@ -166,10 +183,10 @@ def _read_binary(path: FilePath, header: bool | None, skip_rows: int) -> pd.Data
         titles = next((i for i, row in enumerate(rows) if not _is_title(row, len(row))), 0)
         top, body = rows[titles], sheet[titles + 1 :].infer_objects()
         if header or _is_header(top, body):
-            return _with_names(body, top)
+            return _without_footer(_with_names(body, top))
     return sheet
 
-# %% ../../nbs/4_data/00_files.ipynb #ce71db20
+# %% ../../nbs/4_data/00_files.ipynb #762d3652
 def read_table(
     path: FilePath,
     *,
@@ -181,8 +198,8 @@ def read_table(
 ) -> pd.DataFrame:
     """Read CSV or TSV (gzipped or not), Parquet or Excel. With no header, columns are `0..d-1`.
 
-    `header`, `separator` and `decimal` are taken from the file unless they are given. A title,
-    blank rows and a nameless first column of row labels are left out, as are the first `skip_rows`.
+    `header`, `separator` and `decimal` are taken from the file unless they are given. Titles, blank
+    rows, totals, a nameless first column of row labels and the first `skip_rows` are left out.
     """
     check_number("skip_rows", skip_rows, whole=True)
     if not is_text(path):
@@ -192,32 +209,41 @@ def read_table(
     with open_text(path, encoding) as file:
         top = _top_row(file, skip_rows, separator)
         check_size(1, len(top.cells))
-        form = len(top.cells), top.separator, decimal or _decimal_mark(top)
-        body = _parse(file, top.above + 1, *form)
-        if header or (header is None and _is_header(top.cells, body)):
-            return _with_names(body, top.cells)
-        return _parse(file, skip_rows if top.titles else top.above, *form)
+    form = len(top.cells), top.separator, decimal or decimal_mark(top.below, top.separator)
+    body = _parse(path, encoding, top.above + 1, *form)
+    if header or (header is None and _is_header(top.cells, body)):
+        return _without_footer(_with_names(body, top.cells))
+    return _parse(path, encoding, skip_rows if top.titles else top.above, *form)
 
-# %% ../../nbs/4_data/00_files.ipynb #92579c43
-def _parse(file: TextIO, above: int, d: int, separator: str, decimal: str) -> pd.DataFrame:
+# %% ../../nbs/4_data/00_files.ipynb #aba15562
+def _parse(
+    path: FilePath, encoding: str, above: int, d: int, separator: str, decimal: str
+) -> pd.DataFrame:
     """The rows below the first `above`, which should have about `d` fields."""
-    file.seek(0)
-    first = islice(csv.reader(file, delimiter=separator), above, above + 20)
-    width = max([d, *map(len, first)])
-    check_size(1, width - 1)
-    file.seek(0)
-    body = pd.read_csv(
-        file,
-        sep=separator,
-        decimal=decimal,
-        names=range(width),
-        skiprows=above,
-        nrows=MAX_CELLS // width + 1,
-        na_values=MISSING,
-        keep_default_na=False,
-        skipinitialspace=True,
-        skip_blank_lines=False,
-        low_memory=False,
-    )
+    with open_text(path, encoding) as file:
+        first = islice(csv.reader(file, delimiter=separator), above, above + 20)
+        width, path = max([d, *map(len, first)]), Path(path).expanduser().absolute()
+        check_size(1, width - 1)
+        zipped = path.suffix.lower() == ".gz"
+        options: dict[str, Any] = {
+            "encoding": encoding,
+            "compression": "gzip" if zipped else None,
+            "sep": separator,
+            "decimal": decimal,
+            "names": range(width),
+            "skiprows": above,
+            "nrows": MAX_CELLS // width + 1 if zipped or path.stat().st_size > MAX_CELLS else None,
+            "na_values": MISSING,
+            "keep_default_na": False,
+            "skipinitialspace": True,
+            "skip_blank_lines": False,
+        }
+        try:  # in chunks, which is much faster, unless they disagree on a column's type
+            with warnings.catch_warnings(action="error", category=pd.errors.DtypeWarning):
+                body: pd.DataFrame = pd.read_csv(path, **options)
+        except pd.errors.DtypeWarning:
+            body = pd.read_csv(path, low_memory=False, **options)
     check_size(*body.shape)
-    return body.set_axis(body.index + above + 1).dropna(how="all")
+    body.index += above + 1
+    blank = body.index[body.iloc[:, :4].isna().all(axis=1)]
+    return body.drop(blank[body.loc[blank].isna().all(axis=1)]) if len(blank) else body

@@ -114,7 +114,7 @@ def _survey(frame: pd.DataFrame, X: Floats) -> tuple[Floats, Ints, dict[int, str
             reasons[i] = "constant" if len(present) else "empty"
     return mean, missing, reasons
 
-# %% ../../nbs/4_data/04_tables.ipynb #971ebb2d
+# %% ../../nbs/4_data/04_tables.ipynb #d1e8ac77
 Types = Mapping[Any, str] | str | None
 
 
@@ -130,14 +130,16 @@ def _wanted(types: Types, names: tuple[Hashable, ...]) -> dict[int, str]:
 def _numbers(frame: pd.DataFrame, wanted: dict[int, str]) -> tuple[Floats, dict[int, Coded]]:
     """The table as floats, and the columns that had to be converted."""
     coded = {i: left_out(len(frame), "ignored") for i, kind in wanted.items() if kind == "ignore"}
-    for i, dtype in enumerate(frame.dtypes):
-        if dtype.kind not in "fiub" and i not in coded:
-            coded[i] = decode(frame.iloc[:, i], wanted.get(i))
-    if coded:
-        frame = frame.copy(deep=False)
-        for i, column in coded.items():
-            frame.isetitem(i, column.values)
-    return frame.to_numpy(dtype=np.float64), coded
+    if not coded and all(dtype.kind in "fiub" for dtype in frame.dtypes):
+        return frame.to_numpy(dtype=np.float64), coded
+    X = np.empty(frame.shape, order="F")
+    for i, (_, column) in enumerate(frame.items()):
+        if i not in coded and column.dtype.kind not in "fiub":
+            coded[i] = decode(column, wanted.get(i))
+        X[:, i] = coded[i].values if i in coded else column.to_numpy(dtype=np.float64)
+        if i in coded:
+            coded[i] = coded[i]._replace(values=X[:, i])
+    return X, coded
 
 # %% ../../nbs/4_data/04_tables.ipynb #e0f53ad3
 Interventions = Mapping[Any, Any] | None
@@ -159,7 +161,7 @@ def _masks(frame: pd.DataFrame, interventions: Interventions) -> tuple[dict[int,
             raise InputError(f"{target!r} is set in every row. Put it in a first tier instead.")
     return masks, indicators
 
-# %% ../../nbs/4_data/04_tables.ipynb #4e182cbe
+# %% ../../nbs/4_data/04_tables.ipynb #e8005818
 def name_key(name: Hashable) -> tuple[int, float, str]:
     return (0, float(name), "") if isinstance(name, Real) else (1, 0, repr(name))
 
@@ -192,11 +194,11 @@ def as_table(
     guessed = coded_columns(
         X, [i for i in plain if i not in wanted], "numeric" not in wanted.values()
     )
-    if codes := guessed + [i for i in plain if wanted.get(i) == "categorical"]:
-        X = np.array(X, order="F")
-        for i in codes:
-            X[:, i], levels[i], _ = as_categories(names[i], X[:, i])
-            mean[i] = np.nanmean(X[:, i])
+    asked = {i: as_categories(names[i], X[:, i]) for i in plain if wanted.get(i) == "categorical"}
+    X = np.array(X, order="F") if (guessed or asked) and not coded else X  # never the caller's
+    for i, column in (guessed | asked).items():
+        X[:, i], levels[i] = column.values, column.levels
+        mean[i] = np.nanmean(column.values) if missing[i] else column.values.mean()
     columns, gaps = np.array(usable, dtype=np.int64), int(missing.sum())
     rules = as_rules(as_knowledge(knowledge), names, columns)
     intervened = {node: masks[i] for node, i in enumerate(usable) if i in masks and masks[i].any()}

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MAX_ARCS', 'from_edge_table', 'read_graph']
 
-# %% ../../nbs/3_exact/06_graph_files.ipynb #7b8a20a1
+# %% ../../nbs/3_exact/06_graph_files.ipynb #063c5774
 import csv
 import re
 from collections.abc import Callable, Hashable, Sequence
@@ -17,7 +17,7 @@ import pandas as pd
 
 from ..graphs.digraphs import Digraph, Named, as_digraph
 from ..runtime.errors import InputError, some
-from ..runtime.reading import extension, open_text
+from ..runtime.reading import decimal_mark, extension, open_text
 from ..runtime.writing import FilePath
 
 # %% ../../nbs/3_exact/06_graph_files.ipynb #d44d0529
@@ -61,7 +61,7 @@ def from_edge_table(frame: pd.DataFrame, weight: str | None) -> Named:
     ends = number[tails], number[len(tail_names) + heads]
     return Named(names.tolist(), Digraph(len(names), *ends, weights.to_numpy(float)))
 
-# %% ../../nbs/3_exact/06_graph_files.ipynb #0eaffb72
+# %% ../../nbs/3_exact/06_graph_files.ipynb #6e1b8c4c
 def _is_number(text: str) -> bool:
     return bool(re.fullmatch(r"[-+]?(\d+[.,]?\d*|\.\d+)(e[-+]?\d+)?", text, re.IGNORECASE))
 
@@ -79,6 +79,12 @@ def _edge_list(file: TextIO, weight: str | None) -> Named:
     lines = [(i, line) for i, line in lines if not re.match(r"[#%]+(\s|$)|%%", line)][:20]
     if not lines:
         return Named([], Digraph.from_arcs(0))
+    usual = (
+        re.search(r"\b(source\W+target|from\W+to)\b", line, re.IGNORECASE) for _, line in lines
+    )
+    titles = next((i for i, found in enumerate(usual) if found and found.start() < 3), 0)
+    widths = [len(re.split("[\t;,]", line.strip("\t;, \n"))) for _, line in lines]
+    lines = lines[titles if max(widths[:titles], default=0) < widths[titles] else 0 :]
     mark = next((mark for mark in "\t;," if mark in lines[0][1]), " ")
     reader = csv.reader(
         (line.strip(" \n") for _, line in lines), delimiter=mark, skipinitialspace=True
@@ -91,6 +97,7 @@ def _edge_list(file: TextIO, weight: str | None) -> Named:
     frame = pd.read_csv(
         file,
         sep=r"\s+" if mark == " " else mark,
+        decimal=decimal_mark([cell for row in rows for cell in row[2:]], mark),
         names=range(width),
         dtype={labels.index(end): object for end in _columns(labels, None)},
         skiprows=above,

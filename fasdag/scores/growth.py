@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['Parents', 'grow']
 
-# %% ../../nbs/5_scores/13_growth.ipynb #b6c40789
+# %% ../../nbs/5_scores/13_growth.ipynb #523402b7
 from collections.abc import Iterable
+from itertools import combinations
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from ..graphs.digraphs import Bools, Digraph, Ints
 from ..runtime.run import Run
 from .choosing import TableScore
 from .set_annealing import anneal_sets, with_fallback
+from .subsets import SMALL, best_order
 
 # %% ../../nbs/5_scores/13_growth.ipynb #cc39ecc2
 Parents = tuple[int, ...]
@@ -106,13 +108,26 @@ def _look_around(
         for turned in (own | {child}, (own | parents[child] | {child}) & pool, {child}):
             stock.expand(v, turned, pool, keep=2)
 
-# %% ../../nbs/5_scores/13_growth.ipynb #4d200fce
+# %% ../../nbs/5_scores/13_growth.ipynb #d36a385e
+def _best_of_all(stock: _Stock, table: Table, run: Run) -> Digraph:
+    for v in np.flatnonzero(stock.active).tolist():
+        pool = np.flatnonzero(stock.allowed(v)).tolist()
+        for size in range(min(len(pool), len(table.values) - 2) + 1):
+            for members in combinations(pool, size):
+                if not run.should_stop():
+                    stock.expand(v, members, set(), keep=0)
+    scores = pruned(LocalScores.from_dicts(table.nodes, stock.sets))
+    return scores.graph(scores.best_for(positions(best_order(scores))))
+
+# %% ../../nbs/5_scores/13_growth.ipynb #9ee8aebc
 def grow(
     table: Table, score: TableScore, active: Ints, most: int | None, effort: float | None, run: Run
 ) -> Digraph:
     """The best DAG found on the `active` nodes."""
     stock, rng = _Stock(table, score, most, active), np.random.default_rng(run.seed)
     dag, highest = table.rules.required_graph(), -np.inf
+    if stock.d <= SMALL and len(active) <= 8 and len(table.values) <= 100_000:
+        return _best_of_all(stock, table, run)
     order = topological_order(dag)
     for v in active.tolist():
         if run.should_stop():

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['settled_arcs', 'fit_table', 'fit_dag', 'search_table', 'restricted', 'fit_sets', 'feasible_order', 'search_sets']
 
-# %% ../../nbs/5_scores/14_searching.ipynb #d9fb7176
+# %% ../../nbs/5_scores/14_searching.ipynb #dc0daa01
 from collections.abc import Callable
 from dataclasses import replace
 from hashlib import sha256
@@ -17,7 +17,7 @@ from ..data.columns import MAX_LEVELS
 from ..data.knowledge import Knowledge, as_rules, known_directions
 from ..data.parent_sets import LocalScores, pruned
 from ..data.tables import Table
-from ..graphs.acyclicity import positions, topological_order
+from ..graphs.acyclicity import positions
 from ..graphs.digraphs import Bools, Digraph, Ints
 from ..graphs.equivalence import canonical
 from ..runtime.errors import InputError, some
@@ -29,7 +29,7 @@ from .dependence import derived_member, describe, exact_relations
 from .gaussian import Fit
 from .growth import grow
 from .set_annealing import anneal_sets, with_fallback
-from .subsets import SMALL, best_dag
+from .subsets import SMALL, best_order
 
 # %% ../../nbs/5_scores/14_searching.ipynb #4dcbf978
 def _scored(dag: Digraph, local: Callable[[int, tuple[int, ...]], float]) -> Fit:
@@ -138,15 +138,13 @@ def feasible_order(scores: LocalScores, rng: np.random.Generator) -> Ints:
         order += rng.permutation(ready).tolist()
     return np.array(order, dtype=np.int64)
 
-# %% ../../nbs/5_scores/14_searching.ipynb #fc922550
+# %% ../../nbs/5_scores/14_searching.ipynb #9a55ed54
 def search_sets(scores: LocalScores, effort: float | None, run: Run) -> Ints:
     """The best order found for `scores`."""
     rng = np.random.default_rng(run.seed)
     order = feasible_order(scores, rng)
     if scores.d <= SMALL:
-        cost = np.full((scores.d, 1 << scores.d), np.inf)
-        cost[scores.node, ((1 << scores.parents) % (1 << scores.d)).sum(axis=1)] = -scores.score
-        return topological_order(best_dag(cost)[0])
+        return best_order(scores)
     scores = with_fallback(pruned(scores))
 
     def value() -> float:

@@ -5,11 +5,12 @@
 # %% auto #0
 __all__ = ['cli', 'main']
 
-# %% ../../nbs/7_workflow/10_cli.ipynb #b5a04a47
+# %% ../../nbs/7_workflow/10_cli.ipynb #7c4611f7
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import reduce
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
@@ -292,9 +293,11 @@ def _simulate(output: str, truth: str | None, **options: Any) -> None:
     where = f"The true graph is in {truth!r}." if truth else "Add --truth FILE for the true graph."
     click.echo(f"{simulation}. {where}", err=True)
 
-# %% ../../nbs/7_workflow/10_cli.ipynb #33dff921
+# %% ../../nbs/7_workflow/10_cli.ipynb #367e2597
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         return int(cli.main(arguments, "fasdag", standalone_mode=False) or 0)
     except click.exceptions.NoArgsIsHelpError as error:
