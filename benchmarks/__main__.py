@@ -11,9 +11,12 @@ MODULES = {
     "feedback": "fas_default fas_timed fas_exact fas_scaling",
     "discrete": "agrum discrete_scores mixed_scores discrete_scaling",
     "score_files": "score_files article_one",
-    "continuous": "steps gpu proximas curves versus_dagma step_sizes pulls warm_starts",
+    "continuous": "steps gpu proximas curves versus_dagma article_three "
+    "step_sizes pulls warm_starts",
     "nonnegative": "poster_rows poster_nodes nonnegative_dagma",
+    "workflow": "interventions resampling",
     "reading": "reading",
+    "shapes": "shapes",
     "startup": "startup",
 }
 LONG = ("step_sizes", "pulls", "warm_starts")  # hours each, so a full run must name them
@@ -28,7 +31,7 @@ def main(names: tuple[str, ...], quick: bool) -> None:
         os.environ[f"{library}_NUM_THREADS"] = "1"
     import pandas as pd
 
-    for name in names or [suite for suite in SUITES if quick or suite not in LONG]:
+    for name in names or [suite for suite in SUITES if suite not in LONG]:
         rows = []
         for row in getattr(import_module(f"benchmarks.{SUITES[name]}"), name)(quick):
             shown = (f"{k}={v:.4g}" if isinstance(v, float) else f"{k}={v}" for k, v in row.items())

@@ -17,14 +17,24 @@ from fasdag.continuous.stability import Snapshot
 from fasdag.graphs.simulation import Simulation
 
 SEED = 100  # the defaults were chosen on others
-_AS_PUBLISHED: Any = {"ramp": 0, "precondition": False, "early_stop": False, "prune": False, "every": 100}
-thesis = partial(fasdag.ProxiMAS, 0.1, **_AS_PUBLISHED)
+_AS_PUBLISHED: Any = {
+    "ramp": 0,
+    "precondition": False,
+    "early_stop": False,
+    "prune": False,
+    "every": 100,
+}
+thesis: Any = partial(fasdag.ProxiMAS, 0.1, **_AS_PUBLISHED)
 
 
-def _problem(d: int, degree: int, n: int = 0, seed: int = SEED, standardise: bool = False) -> Simulation:
+def _problem(
+    d: int, degree: int, n: int = 0, seed: int = SEED, standardise: bool = False
+) -> Simulation:
     fasdag.learn(fasdag.simulate().table, fasdag.ProxiMAS(iterations=5, polish=True))
     ranges: Any = {"weights": (0.5, 2), "noise_scale": (0.5, 1.5)}
-    return fasdag.simulate(d, n or 10 * d, degree=degree, standardise=standardise, seed=seed, **ranges)
+    return fasdag.simulate(
+        d, n or 10 * d, degree=degree, standardise=standardise, seed=seed, **ranges
+    )
 
 
 def _step(d: int, degree: int, n: int, device: str, steps: int, compare: bool = True) -> Row:
@@ -83,7 +93,9 @@ def proximas(quick: bool) -> Iterator[Row]:
         if seed == SEED or not (standardise or quick):
             sim = _problem(100 if quick else 1000, degree, seed=seed, standardise=standardise)
             for name, method in list(methods.items())[: None if seed == SEED else 1]:
-                yield {"degree": degree, "standardised": standardise, "method": name} | _quality(sim, method)
+                yield {"degree": degree, "standardised": standardise, "method": name} | _quality(
+                    sim, method
+                )
 
 
 def curves(quick: bool) -> Iterator[Row]:
@@ -93,9 +105,18 @@ def curves(quick: bool) -> Iterator[Row]:
     for curved, seed in product((False, True), range(SEED, SEED + (1 if quick else 3))):
         sim, rng = _problem(100, 2, 2000, seed), np.random.default_rng(seed)
         for node in nx.topological_sort(sim.graph) if curved else []:
-            arcs = [(sim.table[u] - sim.table[u].mean(), arc["weight"]) for u, arc in sim.graph.pred[node].items()]
-            sim.table[node] = rng.normal(size=2000) + sum(w * (abs(x) if rng.random() < 0.5 else x) for x, w in arcs)
-        for name, method in {"ProxiMAS": fasdag.ProxiMAS(), "basis": fasdag.ProxiMAS(basis=True), "order search, basis": fasdag.OrderSearch("basis")}.items():
+            arcs = [
+                (sim.table[u] - sim.table[u].mean(), arc["weight"])
+                for u, arc in sim.graph.pred[node].items()
+            ]
+            sim.table[node] = rng.normal(size=2000) + sum(
+                w * (abs(x) if rng.random() < 0.5 else x) for x, w in arcs
+            )
+        for name, method in {
+            "ProxiMAS": fasdag.ProxiMAS(),
+            "basis": fasdag.ProxiMAS(basis=True),
+            "order search, basis": fasdag.OrderSearch("basis"),
+        }.items():
             yield {"curved": curved, "method": name} | _quality(sim, method)
 
 
@@ -105,7 +126,10 @@ def versus_dagma(quick: bool) -> Iterator[Row]:
         for method in ("proximas", "optimas", "gd"):
             yield row | {"method": method} | _quality(sim, method)
         theirs, seconds = dagma(sim.table)
-        found = {"precision": fasdag.average_precision(theirs, sim.graph), "shd": fasdag.shd(theirs, sim.graph)}
+        found = {
+            "precision": fasdag.average_precision(theirs, sim.graph),
+            "shd": fasdag.shd(theirs, sim.graph),
+        }
         yield row | {"method": "DAGMA", "seconds": seconds, **found, "arcs": len(sim.graph.edges)}
 
 
@@ -119,7 +143,10 @@ def experiments(number: int) -> Iterator[tuple[int, Row]]:
             yield 4, {"rho": rho, "optimizer": optimizer}
     else:
         for degree, presolve, convex in product((4, 8), (0, 0.5), (0, 0.2, 0.4, 0.6, 0.8, 1)):
-            yield degree, {"rho": 10**degree, "presolve": presolve, "convex": convex, "learning_rate": 0.001}
+            yield (
+                degree,
+                {"rho": 10**degree, "presolve": presolve, "convex": convex, "learning_rate": 0.001},
+            )
 
 
 def trace(d: int, degree: int, settings: Row, snapshots: int = 10) -> Iterator[Row]:
@@ -137,9 +164,18 @@ def trace(d: int, degree: int, settings: Row, snapshots: int = 10) -> Iterator[R
         yield {"nodes": d, "degree": degree, **settings, **{str(k): v for k, v in row.items()}}
 
 
-def _article_three(number: int, d: int, quick: bool) -> Iterator[Row]:
+def _experiment(number: int, d: int, quick: bool) -> Iterator[Row]:
     for degree, settings in experiments(number):
-        yield from trace(30 if quick else d, degree, settings, 2 if quick else 10)
+        for row in trace(20 if quick else d, degree, settings, 2 if quick else 10):
+            yield {"experiment": number} | row
 
 
-step_sizes, pulls, warm_starts = (partial(_article_three, *run) for run in [(1, 1000), (2, 1000), (3, 2000)])
+def article_three(quick: bool) -> Iterator[Row]:
+    """All three experiments at 200 nodes. The next three suites have the article's sizes."""
+    for number in (1, 2, 3):
+        yield from _experiment(number, 200, quick)
+
+
+step_sizes = partial(_experiment, 1, 1000)
+pulls = partial(_experiment, 2, 1000)
+warm_starts = partial(_experiment, 3, 2000)

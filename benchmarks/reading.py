@@ -19,7 +19,10 @@ def _tables(n: int) -> Iterator[tuple[str, pd.DataFrame]]:
     yield "codes, tall", pd.DataFrame(rng.integers(4, size=(n, 30))).add_prefix("x")
     yield "words, wide", fasdag.simulate(1000, n // 50, categorical=1).table
     mixed = fasdag.simulate(20, n, categorical=0.5).table.round(5)
-    yield "mixed, with gaps", mixed.mask(rng.random(mixed.shape) < 0.05).assign(id=[f"p{i}" for i in range(n)])
+    yield (
+        "mixed, with gaps",
+        mixed.mask(rng.random(mixed.shape) < 0.05).assign(id=[f"p{i}" for i in range(n)]),
+    )
     yield "mixed, small", mixed.head(1000)
 
 

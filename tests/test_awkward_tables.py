@@ -13,7 +13,9 @@ from fasdag.workflow.learning import METHODS
 
 
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("table", [{"a": [1, 1]}, {"a": [1.5, 2], "b": 3}, {"a": [0.5, 2], "b": [1, 7.5]}])
+@pytest.mark.parametrize(
+    "table", [{"a": [1, 1]}, {"a": [1.5, 2], "b": 3}, {"a": [0.5, 2], "b": [1, 7.5]}]
+)
 def test_the_smallest_tables(method, table):
     net = fasdag.learn(table, method)
     assert net.nodes == tuple(table) and len(net.edges) <= 1 and np.isfinite(net.score)

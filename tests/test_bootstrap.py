@@ -43,11 +43,16 @@ def test_processes_and_a_dask_cluster_give_the_same_result():
     expected = fasdag.bootstrap(table, 16).edges
     assert fasdag.bootstrap(table, 16, n_jobs=2).edges.equals(expected)
     local = {"host": "127.0.0.1", "dashboard_address": None}
-    with Client(n_workers=2, threads_per_worker=1, **local) as client, joblib.parallel_config(backend="dask"):
+    with (
+        Client(n_workers=2, threads_per_worker=1, **local) as client,
+        joblib.parallel_config(backend="dask"),
+    ):
         assert fasdag.bootstrap(table, 16).edges.equals(expected)
         logs = client.run(lambda dask_worker: [entry[:2] for entry in dask_worker.state.log])
     for log in logs.values():  # the table is scattered, or fetched from a neighbour, at most once
-        arrivals = [key for key, event in log if str(key).startswith("ndarray") and event == "put-in-memory"]
+        arrivals = [
+            key for key, event in log if str(key).startswith("ndarray") and event == "put-in-memory"
+        ]
         assert len(arrivals) == 1
 
 

@@ -57,7 +57,12 @@ def test_every_device_finds_the_same_good_graph(device, method):
 
 
 @settings(max_examples=25)
-@given(st.integers(2, 30), st.integers(3, 60), st.integers(0, 1000), st.sampled_from(["proximas", "optimas", "gd", "nonnegative"]))
+@given(
+    st.integers(2, 30),
+    st.integers(3, 60),
+    st.integers(0, 1000),
+    st.sampled_from(["proximas", "optimas", "gd", "nonnegative"]),
+)
 def test_any_table_gives_a_dag_with_a_finite_score(d, n, seed, method):
     rng = np.random.default_rng(seed)
     X = rng.normal(size=(n, d)) @ (rng.random((d, d)) < 0.15) * 10 ** rng.uniform(-3, 3, d)
@@ -70,7 +75,10 @@ def test_pruning_only_removes_links_and_the_raw_weights_remain():
     X = THESIS(50, 500, degree=3).table.to_numpy()
     net, raw = fasdag.learn(X, "proximas"), fasdag.learn(X, fasdag.ProxiMAS(prune=False))
     assert np.array_equal(weights(net.raw, 50), weights(raw.edges, 50))
-    assert links(net) < links(raw) and fasdag.learn(X, fasdag.ProxiMAS(polish=True)).score >= net.score - 1e-6
+    assert (
+        links(net) < links(raw)
+        and fasdag.learn(X, fasdag.ProxiMAS(polish=True)).score >= net.score - 1e-6
+    )
 
 
 @pytest.mark.parametrize("method", ["proximas", "optimas", "nonnegative"])
@@ -98,11 +106,20 @@ def test_threads_change_nothing():
         (lambda t: fasdag.ProxiMAS(device="tpu"), "device must be"),
         (lambda t: fasdag.ProxiMAS(optimizer="adam"), "optimizer must be"),
         (lambda t: fasdag.learn(t, fasdag.ProxiMAS(start=np.eye(2))), "start has 2"),
-        (lambda t: fasdag.learn(t.assign(x0=["a", "b", "c", "d"] * 25), "optimas"), "'x0' are categories"),
+        (
+            lambda t: fasdag.learn(t.assign(x0=["a", "b", "c", "d"] * 25), "optimas"),
+            "'x0' are categories",
+        ),
         (lambda t: fasdag.learn(t, "gd", interventions={"x0": t.x1 > 0}), "interventions"),
-        (lambda t: fasdag.learn(t, "nonnegative", knowledge=fasdag.Knowledge([("x0", "x1")])), "required"),
+        (
+            lambda t: fasdag.learn(t, "nonnegative", knowledge=fasdag.Knowledge([("x0", "x1")])),
+            "required",
+        ),
         (lambda t: fasdag.learn(t, fasdag.NonNegative(noise={"x0": 1})), "noise of 'x1'"),
-        (lambda t: fasdag.learn(t, fasdag.OptiMAS(optimizer=torch.optim.SGD, learning_rate=9)), "learning_rate"),
+        (
+            lambda t: fasdag.learn(t, fasdag.OptiMAS(optimizer=torch.optim.SGD, learning_rate=9)),
+            "learning_rate",
+        ),
     ],
 )
 def test_what_cannot_be_done_is_refused(call, message):

@@ -25,7 +25,9 @@ def awkward():
 
 def test_graphml(awkward, tmp_path):
     awkward.export(tmp_path / "net.graphml")
-    assert dict(nx.read_graphml(tmp_path / "net.graphml").edges) == dict(awkward.to_networkx().edges)
+    assert dict(nx.read_graphml(tmp_path / "net.graphml").edges) == dict(
+        awkward.to_networkx().edges
+    )
 
 
 def test_adjacency(awkward, tmp_path):
@@ -47,7 +49,9 @@ def test_dot(awkward):
 def test_dagitty_and_the_model_string():
     net = fasdag.learn(TABLE, knowledge=fasdag.Knowledge(tiers=[[name] for name in TABLE]))
     assert set(DAG.from_dagitty(net.to_dagitty()).edges) == arcs(net)
-    families = [family.replace("|", ":").split(":") for family in net.to_modelstring()[1:-1].split("][")]
+    families = [
+        family.replace("|", ":").split(":") for family in net.to_modelstring()[1:-1].split("][")
+    ]
     assert {(parent, child) for child, *parents in families for parent in parents} == arcs(net)
 
 
@@ -61,7 +65,9 @@ def test_pgmpy_and_pyagrum_answer_a_query_from_bif(awkward, tmp_path, kind):
     cause, effect = next(iter(one.edges))
     evidence = {cause: one.states[cause][0]}
     answer = VariableElimination(one).query([effect], evidence, show_progress=False).values
-    assert np.allclose(answer, gum.getPosterior(other, evs=evidence, target=effect).toarray(), atol=1e-6)
+    assert np.allclose(
+        answer, gum.getPosterior(other, evs=evidence, target=effect).toarray(), atol=1e-6
+    )
     if kind == "plain":
         rows = TABLE[effect][TABLE[cause] == evidence[cause]]
         assert np.allclose(answer, rows.value_counts(normalize=True).sort_index(), atol=0.02)

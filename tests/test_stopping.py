@@ -11,7 +11,11 @@ from helpers import FASDAG
 import fasdag
 
 TABLE = fasdag.simulate(60, 300, degree=3).table
-ENDLESS = [fasdag.OrderSearch(effort=1e9), fasdag.ProxiMAS(iterations=10**9, early_stop=False), fasdag.GD(iterations=10**9)]
+ENDLESS = [
+    fasdag.OrderSearch(effort=1e9),
+    fasdag.ProxiMAS(iterations=10**9, early_stop=False),
+    fasdag.GD(iterations=10**9),
+]
 
 
 def is_an_early_answer(net):

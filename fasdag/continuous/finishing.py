@@ -26,7 +26,7 @@ from ..scores.choosing import TableScore
 from ..scores.gaussian import Fit, default_penalty, fit_gaussian
 from ..scores.searching import fit_dag
 
-# %% ../../nbs/6_continuous/07_finishing.ipynb #f3a98d8c
+# %% ../../nbs/6_continuous/07_finishing.ipynb #a36c8754
 def warm_start(start: Any, table: Table) -> Floats:
     """The weights of `start` between the table's nodes. With None, they are zero."""
     if start is None:
@@ -37,7 +37,7 @@ def warm_start(start: Any, table: Table) -> Floats:
     columns = list(range(d)) if isinstance(names, range) else locate("start", names, table.names)
     W = np.zeros((d, d))
     W[np.ix_(columns, columns)] = graph.to_matrix()
-    return W[np.ix_(table.columns, table.columns)]
+    return np.asarray(W[np.ix_(table.columns, table.columns)])
 
 # %% ../../nbs/6_continuous/07_finishing.ipynb #6646b1c9
 def basis_gram(problem: LeastSquares) -> Floats:

@@ -26,7 +26,7 @@ from ..runtime.run import Run
 from ..scores.correlation import Moments
 from ..scores.gaussian import Fit, default_penalty, fit_gaussian, regress
 
-# %% ../../nbs/6_continuous/11_nonnegative.ipynb #c19f148a
+# %% ../../nbs/6_continuous/11_nonnegative.ipynb #e3b23c72
 Acyclicity = Callable[[Array], Measured]
 
 
@@ -71,11 +71,8 @@ def _minimise(
             and (jump * (length * (there.gradient - here.gradient) - jump * here.curvature)).sum()
             <= 0
         ):
-            here, length, calm = (
-                there,
-                1.02 * length,
-                calm + 1 if abs(moved).max() < tolerance else 0,
-            )
+            calm = calm + 1 if abs(moved).max() < tolerance * min(1, 25 * length) ** 2 else 0
+            here, length = there, 1.02 * length
         else:
             optimiser, length = FISTA(here.W), 0.6 * length
         if calm == 5 or run.should_stop():

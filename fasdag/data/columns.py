@@ -87,7 +87,7 @@ def _check_spelling(column: Column, codes: Ints, text: Any, count: Ints) -> None
                 remedy = f"If it means {text[twin]!r}, spell it so. If not, set the column's type."
                 raise complaint(column.name, column.index[codes == i][0], text[i], remedy)
 
-# %% ../../nbs/4_data/01_columns.ipynb #a9faef35
+# %% ../../nbs/4_data/01_columns.ipynb #e98aa1b0
 def _from_text(column: Column, wanted: str | None) -> Coded:
     if not wanted and len(column) > 20_000 and (reason := _unusable(column.array[:1000].unique())):
         return left_out(len(column), reason)
@@ -106,7 +106,7 @@ def _from_text(column: Column, wanted: str | None) -> Coded:
         np.array([t and _TRUTH.get(t.lower(), t) for t in text], object), errors="coerce"
     ).astype(float)
     if not (stray := np.isnan(numbers) & present).any():
-        return Coded(np.append(numbers, np.nan)[codes])
+        return Coded(np.append(numbers, [np.nan]).astype(float)[codes])
     word, count = stray.copy(), np.bincount(codes + 1)[1:]
     word[stray] = [not _DRESSED.fullmatch(t) for t in text[stray]]
     words, total, distinct = count[word].sum(), count[present].sum(), len(set(text[present]))
