@@ -1,9 +1,11 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
+# Quarto comes from conda-forge, unless it is installed already.
+QUARTO_ENV := $(if $(shell command -v quarto),,$(abspath .docs-env))
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test lint export bench
+.PHONY: demo test lint export lab docs bench gpu
 
 demo: $(VENV)/.plain  ## Learn a graph from the bundled table, print it and draw it
 	$(BIN)/fasdag learn examples/demo.csv -o - -o demo.png
@@ -23,8 +25,22 @@ export: $(VENV)/.dev  ## Rewrite fasdag/ from the notebooks
 	$(BIN)/nbdev_clean
 	$(BIN)/nbdev_export
 
+lab: $(VENV)/.dev  ## Open the tutorials in JupyterLab
+	$(BIN)/jupyter lab --ServerApp.root_dir=nbs nbs/tutorials/00_table.ipynb
+
+docs: $(VENV)/.dev $(QUARTO_ENV)  ## Build the book in _docs/
+	$(if $(QUARTO_ENV),micromamba run --prefix $(QUARTO_ENV)) $(BIN)/nbdev_docs --n_workers 0
+
+gpu: $(VENV)/.dev  ## Test and time the CUDA path
+	$(BIN)/python -c "import fasdag; fasdag.ProxiMAS(device='cuda')"
+	$(BIN)/pytest -q tests/test_gpu.py tests/test_descent.py
+	$(BIN)/python -m benchmarks gpu
+
 bench: $(VENV)/.dev  ## Compare with the peers; BENCH=--quick for a short run
 	$(BIN)/python -m benchmarks $(BENCH)
+
+$(abspath .docs-env):
+	micromamba create --yes --quiet --prefix $@ --channel conda-forge quarto
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

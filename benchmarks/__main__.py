@@ -31,6 +31,8 @@ def main(names: tuple[str, ...], quick: bool) -> None:
         os.environ[f"{library}_NUM_THREADS"] = "1"
     import pandas as pd
 
+    from benchmarks.report import RESULTS
+
     for name in names or [suite for suite in SUITES if suite not in LONG]:
         rows = []
         for row in getattr(import_module(f"benchmarks.{SUITES[name]}"), name)(quick):
@@ -38,7 +40,7 @@ def main(names: tuple[str, ...], quick: bool) -> None:
             print(f"{name}:", *shown, flush=True)
             rows.append(row)
         if rows and not quick:
-            path = Path(__file__).parent / "results" / f"{name}.csv"
+            path = RESULTS / f"{name}.csv"
             pd.DataFrame(rows).to_csv(path, index=False, float_format="%.9g")
 
 

@@ -43,6 +43,17 @@ def test_copies_and_totals_add_their_own_arcs_and_harm_no_other(sim, method):
     assert all(f"{name!r} is an exact" in net.summary() for name in ("copy", "double", "total"))
 
 
+@pytest.mark.parametrize("method", ["exact", "bnsl2mas"])
+def test_methods_on_scored_sets_set_a_total_aside_too(method):
+    t = fasdag.simulate(7, seed=1).table
+    net = fasdag.learn(
+        t.assign(total=t.x2 + t.x3),
+        fasdag.Exact(penalty=2) if method == "exact" else fasdag.BNSL2MAS(penalty=2),
+    )
+    assert {arc for arc in arcs(net) if "total" in arc} == {("x2", "total"), ("x3", "total")}
+    assert "'total' is an exact" in net.summary() and net.score <= net.upper_bound
+
+
 def test_a_total_is_found_with_fewer_rows_than_columns():
     table = fasdag.simulate(300, 60).table
     net = fasdag.learn(table.assign(total=table.x1 + table.x2))

@@ -56,6 +56,15 @@ def test_processes_and_a_dask_cluster_give_the_same_result():
         assert len(arrivals) == 1
 
 
+def test_settings_given_in_the_tables_order_reach_every_sample():
+    sim = fasdag.simulate(12, 3000, weights=(0.5, 1), signed=False, noise_scale=(0.3, 3))
+    by_place, by_name = sim.noise_scale**2, dict(zip(sim.table, sim.noise_scale**2, strict=True))
+    one, other = (
+        fasdag.bootstrap(sim.table, 2, fasdag.NonNegative(noise=n)) for n in (by_place, by_name)
+    )
+    assert one.edges.equals(other.edges)
+
+
 def test_a_time_limit_and_ctrl_c_keep_the_finished_samples():
     fasdag.learn(SIM.table)  # compiles
     hurried = fasdag.bootstrap(SIM.table, 10**6, time_limit=0.5)

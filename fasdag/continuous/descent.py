@@ -17,7 +17,7 @@ from .spaces import Space
 from ..graphs.digraphs import Floats
 from ..runtime.run import Run
 
-# %% ../../nbs/6_continuous/05_descent.ipynb #e906cc86
+# %% ../../nbs/6_continuous/05_descent.ipynb #e9841346
 def curvatures(gram: Floats, d: int, power: float) -> Floats:
     """A bound on the loss's curvature for each node. With the `power` 0, all are the same."""
     from scipy.sparse.linalg import LinearOperator, eigsh
@@ -28,7 +28,7 @@ def curvatures(gram: Floats, d: int, power: float) -> Floats:
     scaled = LinearOperator(gram.shape, matvec=lambda v: gram @ (v / root) / root, dtype=float)
     return np.asarray(size * eigsh(scaled, 1, v0=first, return_eigenvectors=False))
 
-# %% ../../nbs/6_continuous/05_descent.ipynb #ec693945
+# %% ../../nbs/6_continuous/05_descent.ipynb #4711a89b
 class Move(NamedTuple):
     optimiser: ISTA
     rho: float

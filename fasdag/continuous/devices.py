@@ -17,7 +17,7 @@ from array_api_compat import to_device
 from .proximal import Array
 from ..runtime.errors import InputError
 
-# %% ../../nbs/6_continuous/02_devices.ipynb #10408537
+# %% ../../nbs/6_continuous/02_devices.ipynb #73ba64a0
 def check_device(device: str) -> None:
     if not (isinstance(device, str) and re.fullmatch(r"cpu|torch|cuda(:\d+)?", device)):
         raise InputError(f"device must be 'cpu', 'cuda', 'cuda:N' or 'torch', not {device!r}.")
@@ -31,7 +31,7 @@ def check_device(device: str) -> None:
         if not find_spec("triton"):
             raise InputError(f"device={device!r} needs Triton. Install the package triton.")
 
-# %% ../../nbs/6_continuous/02_devices.ipynb #0bd6ba0b
+# %% ../../nbs/6_continuous/02_devices.ipynb #339b86b8
 def check_memory(device: str, cells: int) -> None:
     """Refuse a job that needs more than the room on `device` for `cells` numbers."""
     if device.startswith("cuda"):

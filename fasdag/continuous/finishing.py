@@ -26,7 +26,7 @@ from ..scores.choosing import TableScore
 from ..scores.gaussian import Fit, default_penalty, fit_gaussian
 from ..scores.searching import fit_dag
 
-# %% ../../nbs/6_continuous/07_finishing.ipynb #a36c8754
+# %% ../../nbs/6_continuous/07_finishing.ipynb #a557d141
 def warm_start(start: Any, table: Table) -> Floats:
     """The weights of `start` between the table's nodes. With None, they are zero."""
     if start is None:
@@ -39,7 +39,7 @@ def warm_start(start: Any, table: Table) -> Floats:
     W[np.ix_(columns, columns)] = graph.to_matrix()
     return np.asarray(W[np.ix_(table.columns, table.columns)])
 
-# %% ../../nbs/6_continuous/07_finishing.ipynb #6646b1c9
+# %% ../../nbs/6_continuous/07_finishing.ipynb #52f4af22
 def basis_gram(problem: LeastSquares) -> Floats:
     """The Gram matrix of four features for each node, of which the first is the node itself."""
     X = problem.table.matrix()
@@ -64,7 +64,7 @@ def _prune_curves(problem: LeastSquares, raw: Digraph, score: TableScore) -> Dig
         arcs += [(parent, node) for parent in parents]
     return Digraph.from_arcs(raw.d, arcs)
 
-# %% ../../nbs/6_continuous/07_finishing.ipynb #c3d43074
+# %% ../../nbs/6_continuous/07_finishing.ipynb #344cb839
 def _polished(
     problem: LeastSquares, dag: Digraph, position: Ints, penalty: float, run: Run
 ) -> Digraph:

@@ -24,7 +24,7 @@ from ..runtime.errors import check_number
 from ..runtime.run import Run
 from ..scores.gaussian import Fit
 
-# %% ../../nbs/6_continuous/09_gd.ipynb #6aa52107
+# %% ../../nbs/6_continuous/09_gd.ipynb #c10954cd
 def _lasso(space: Dense, x: Floats, position: Ints, step: Floats, l1: float, run: Run) -> Floats:
     forward = space.forward(position)
     optimiser = FISTA(x * forward)
@@ -56,7 +56,7 @@ def _search(problem: LeastSquares, l1: float, rounds: int, run: Run) -> Snapshot
         moved = x - gradient * (abs(x).max() / (abs(gradient).max() or 1) / k**0.5)
     return best
 
-# %% ../../nbs/6_continuous/09_gd.ipynb #a1623367
+# %% ../../nbs/6_continuous/09_gd.ipynb #de3ca3ad
 @dataclass(frozen=True)
 class GD:
     """Park and Klabjan's (2017) baseline, for `iterations` orders. The rest is as for ProxiMAS."""

@@ -12,7 +12,7 @@ import torch
 import triton
 import triton.language as tl
 
-# %% ../../nbs/6_continuous/01_gpu.ipynb #f8eff8bb
+# %% ../../nbs/6_continuous/01_gpu.ipynb #62aaa870
 @triton.jit  # type: ignore[untyped-decorator]
 def _peel(weights: Any, scores: Any, position: Any, d: Any, WIDTH: tl.constexpr) -> None:
     nodes = tl.arange(0, WIDTH)

@@ -22,7 +22,7 @@ from ..scores.gaussian import Fit, default_penalty, fit_gaussian
 from ..scores.missing import fit_filled
 from ..scores.stepwise import Regression, regression, select
 
-# %% ../../nbs/6_continuous/03_linear.ipynb #b4afece5
+# %% ../../nbs/6_continuous/03_linear.ipynb #638501c2
 @dataclass(frozen=True, eq=False)
 class LeastSquares:
     """A table as a continuous method sees it. A derived node has the scale 0, and gets no arcs."""
@@ -56,7 +56,7 @@ class LeastSquares:
         allowed = np.array([self.data.rules.allowed(v) for v in range(len(self.scale))]).T
         return np.asarray(allowed & (self.scale > 0) & (self.scale[:, None] > 0), order="C")
 
-# %% ../../nbs/6_continuous/03_linear.ipynb #75524395
+# %% ../../nbs/6_continuous/03_linear.ipynb #89b7b584
 def _choose(r: Regression, node: int, pool: Sequence[int], first: int) -> tuple[set[int], float]:
     """The best parents in `pool`, starting from its `first` few, and their cost."""
     r.pool[: len(pool) + 1] = node, *pool
@@ -79,7 +79,7 @@ def prune(data: Moments, raw: Digraph, penalty: float) -> Digraph:
         ]
     return Digraph.from_arcs(raw.d, sorted(arcs))
 
-# %% ../../nbs/6_continuous/03_linear.ipynb #bf7c125f
+# %% ../../nbs/6_continuous/03_linear.ipynb #b28f5a97
 def prune_by_turning(data: Moments, dag: Digraph, penalty: float) -> Digraph:
     """`dag` without the arcs that are not worth their price once a covered arc is turned."""
     r, parents, waiting = regression(data, penalty * log(data.n)), dag.parents(), dag.arcs
@@ -104,7 +104,7 @@ def prune_by_turning(data: Moments, dag: Digraph, penalty: float) -> Digraph:
         dag, waiting = Digraph.from_arcs(dag.d, arcs), arcs if len(arcs) < before else []
     return dag
 
-# %% ../../nbs/6_continuous/03_linear.ipynb #f8b9ad64
+# %% ../../nbs/6_continuous/03_linear.ipynb #1241ac60
 _NOTE = "Directions that the CPDAG leaves open rest on the noise variances."
 _FLAT = "The columns look standardised, which misleads least squares. Use method='order'."
 
@@ -119,7 +119,9 @@ def _check(table: Table) -> None:
         raise InputError("This method cannot use interventions. Use method='order'.")
 
 
-def fit_linear(table: Table, run: Run, method: Callable[[LeastSquares], Fit]) -> Fit:
+def fit_linear(
+    table: Table, run: Run, method: Callable[[LeastSquares], Fit], signed: bool = True
+) -> Fit:
     """The result of a least-squares `method` on `table`."""
 
     def on(filled: Table) -> Fit:
@@ -141,4 +143,4 @@ def fit_linear(table: Table, run: Run, method: Callable[[LeastSquares], Fit]) ->
         return replace(fit, notes=(*describe(data.names, sources), _NOTE, *flat, *fit.notes))
 
     _check(table)
-    return fit_filled(table, run, on)
+    return fit_filled(table, run, on, None if signed else 0)  # a draft may have negative weights

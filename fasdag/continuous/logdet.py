@@ -14,7 +14,7 @@ from array_api_compat import array_namespace, device
 from .devices import fetch
 from .proximal import Array
 
-# %% ../../nbs/6_continuous/10_logdet.ipynb #f5d4ceaa
+# %% ../../nbs/6_continuous/10_logdet.ipynb #a598ec83
 Measured = tuple[float, Array] | None  # the value and the gradient; None outside the domain
 
 
@@ -40,7 +40,7 @@ def logdet(W: Array) -> Measured:
     inside = size > -np.inf and walks.min() > -1e-9 * walks.max()
     return (max(-size, 0), walks) if inside else None
 
-# %% ../../nbs/6_continuous/10_logdet.ipynb #37c281a6
+# %% ../../nbs/6_continuous/10_logdet.ipynb #84424d54
 def dagma(W: Array) -> Measured:
     inner = logdet(W * W)
     return inner and (inner[0], 2 * W * inner[1])

@@ -26,7 +26,7 @@ from ..runtime.run import Run
 from ..scores.correlation import Moments
 from ..scores.gaussian import Fit, default_penalty, fit_gaussian, regress
 
-# %% ../../nbs/6_continuous/11_nonnegative.ipynb #e3b23c72
+# %% ../../nbs/6_continuous/11_nonnegative.ipynb #0c7d7fe5
 Acyclicity = Callable[[Array], Measured]
 
 
@@ -79,7 +79,7 @@ def _minimise(
             break
     return here.W, here.h
 
-# %% ../../nbs/6_continuous/11_nonnegative.ipynb #852431e3
+# %% ../../nbs/6_continuous/11_nonnegative.ipynb #9d906768
 def multipliers(
     G: Array, allowed: Array, l1: float, h: Acyclicity, run: Run, tolerance: float = 6e-4
 ) -> Array:
@@ -93,7 +93,7 @@ def multipliers(
         multiplier, c, before = multiplier + c * value, c * 5 if value > before / 4 else c, value
     return W
 
-# %% ../../nbs/6_continuous/11_nonnegative.ipynb #15c29f7d
+# %% ../../nbs/6_continuous/11_nonnegative.ipynb #3cc58807
 def _signed_prune(data: Moments, raw: Digraph, penalty: float) -> Digraph:
     while True:
         dag = prune(data, raw, penalty)
@@ -103,7 +103,7 @@ def _signed_prune(data: Moments, raw: Digraph, penalty: float) -> Digraph:
         kept = ~np.isin(raw.tail * raw.d + raw.head, (dag.tail * raw.d + dag.head)[negative])
         raw = Digraph(raw.d, raw.tail[kept], raw.head[kept], raw.weight[kept])
 
-# %% ../../nbs/6_continuous/11_nonnegative.ipynb #2753da3a
+# %% ../../nbs/6_continuous/11_nonnegative.ipynb #b2e99df4
 def _contradictions(problem: LeastSquares, dag: Digraph, penalty: float) -> tuple[str, ...]:
     data, rest = problem.data, np.eye(dag.d) - dag.to_matrix()
     covariance = rest.T @ problem.gram() @ rest
@@ -117,7 +117,7 @@ def _contradictions(problem: LeastSquares, dag: Digraph, penalty: float) -> tupl
     note = f"The data show strong negative effects, between {shown}. Use method='order'."
     return (note,) if len(pairs) else ()
 
-# %% ../../nbs/6_continuous/11_nonnegative.ipynb #b7f10da6
+# %% ../../nbs/6_continuous/11_nonnegative.ipynb #1ab90efb
 @dataclass(frozen=True)
 class NonNegative:
     """Least squares with non-negative weights and a log-determinant constraint.
@@ -143,7 +143,7 @@ class NonNegative:
             raise InputError("This method cannot honour required arcs. Use method='order'.")
         check_memory(self.device, 16 * len(table.columns) ** 2)
         sigma = np.sqrt(_variances(self.noise, table))
-        return fit_linear(table, run, lambda problem: self._fit(problem, sigma, run))
+        return fit_linear(table, run, lambda problem: self._fit(problem, sigma, run), signed=False)
 
     def _fit(self, problem: LeastSquares, sigma: Floats, run: Run) -> Fit:
         data, d, unit = problem.data, len(sigma), replace(problem, scale=problem.scale / sigma).unit

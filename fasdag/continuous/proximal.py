@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 
 from array_api_compat import array_namespace
 
-# %% ../../nbs/6_continuous/00_proximal.ipynb #2ac74a0e
+# %% ../../nbs/6_continuous/00_proximal.ipynb #d3ecafd2
 Array: TypeAlias = Any  # of NumPy or of torch
 
 
@@ -31,7 +31,7 @@ def shrink_groups(a: Array, alpha: Array) -> Array:
     lengths = _lengths(a)
     return a * (shrink(lengths, alpha) / lengths)
 
-# %% ../../nbs/6_continuous/00_proximal.ipynb #8562fa12
+# %% ../../nbs/6_continuous/00_proximal.ipynb #5ef35a15
 @dataclass(frozen=True)
 class Lasso:
     """`weight` times the L1 norm."""
@@ -71,7 +71,7 @@ class PositiveLasso(Lasso):
     def prox(self, a: Array, step: Array, last: Array) -> Array:
         return (a - step * self.weight).clip(0)
 
-# %% ../../nbs/6_continuous/00_proximal.ipynb #19bd7e0f
+# %% ../../nbs/6_continuous/00_proximal.ipynb #31441e74
 class ISTA:
     """Proximal gradient descent."""
 
@@ -87,7 +87,7 @@ class ISTA:
     def _momentum(self, moved: Array, step: Array, convexity: float) -> Array:
         return 0.0
 
-# %% ../../nbs/6_continuous/00_proximal.ipynb #2e2ab16d
+# %% ../../nbs/6_continuous/00_proximal.ipynb #64677953
 class FISTA(ISTA):
     """Beck and Teboulle (2009)."""
 
@@ -105,7 +105,7 @@ class Nesterov(ISTA):
         root = (step * convexity) ** 0.5
         return (1 - root) / (1 + root)
 
-# %% ../../nbs/6_continuous/00_proximal.ipynb #9d5efee3
+# %% ../../nbs/6_continuous/00_proximal.ipynb #694dabae
 class GreedyFISTA(ISTA):
     """Liang, Luo and Schönlieb (2022)."""
 
@@ -125,7 +125,7 @@ class GreedyFISTA(ISTA):
 
 PROXIMAL = {"ista": ISTA, "fista": FISTA, "nesterov": Nesterov, "greedy-fista": GreedyFISTA}
 
-# %% ../../nbs/6_continuous/00_proximal.ipynb #f1a8b6c8
+# %% ../../nbs/6_continuous/00_proximal.ipynb #0451342e
 class Adam(ISTA):
     _count = 0
     _mean: Array = 0.0

@@ -32,7 +32,7 @@ from ..runtime.errors import InputError, check_choice, check_number
 from ..runtime.run import Run
 from ..scores.gaussian import Fit
 
-# %% ../../nbs/6_continuous/08_proximas.ipynb #15acd10d
+# %% ../../nbs/6_continuous/08_proximas.ipynb #f1f613b9
 @dataclass(frozen=True)
 class ProxiMAS:
     """Proximal descent on least squares, projected onto a DAG at each step (Gillot 2023).
@@ -104,7 +104,7 @@ class OptiMAS(ProxiMAS):
     name: ClassVar[str] = "optimas"
     optimizer: Any = "adam"
 
-# %% ../../nbs/6_continuous/08_proximas.ipynb #4c6e61ae
+# %% ../../nbs/6_continuous/08_proximas.ipynb #946e0238
 def _settled(method: ProxiMAS, problem: LeastSquares) -> ProxiMAS:
     return replace(
         method,
@@ -135,7 +135,7 @@ def _moves(method: Any, start: Array, curvature: Array) -> Iterator[Move]:
         step = 1 / (curvature + rho) if k < switch else float(method.learning_rate)
         yield Move(optimiser, rho, step / max(k - shrinks + 1, 1) ** method.decay)
 
-# %% ../../nbs/6_continuous/08_proximas.ipynb #abdd25f5
+# %% ../../nbs/6_continuous/08_proximas.ipynb #7172d123
 def _space(method: Any, problem: LeastSquares, run: Run) -> tuple[Space, Array]:
     """The space of the iterates, and each parent's curvature."""
     gram, factor = (

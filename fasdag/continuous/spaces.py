@@ -19,7 +19,7 @@ from ..graphs.digraphs import Bools, Digraph, Floats, Ints
 from ..runtime.kernels import kernel
 from ..runtime.run import Run
 
-# %% ../../nbs/6_continuous/04_spaces.ipynb #3f574168
+# %% ../../nbs/6_continuous/04_spaces.ipynb #7a8443bb
 REQUIRED = 2.0**48
 
 
@@ -29,7 +29,7 @@ def whole(squares: Array) -> Array:
         return squares
     return array_namespace(squares).round(squares * (2.0**32 / squares.max().clip(1e-200)))
 
-# %% ../../nbs/6_continuous/04_spaces.ipynb #7bebad8c
+# %% ../../nbs/6_continuous/04_spaces.ipynb #9ea0ab3b
 class Dense:
     """Iterates as full arrays. Each node has `b` adjacent rows of `gram`, its own value first."""
 
@@ -75,7 +75,7 @@ class Dense:
         ends = array_namespace(W).nonzero(W)
         return Digraph(self.d, fetch(ends[0]), fetch(ends[1]), fetch(W[ends]))
 
-# %% ../../nbs/6_continuous/04_spaces.ipynb #f8c63059
+# %% ../../nbs/6_continuous/04_spaces.ipynb #90f0e186
 @kernel
 def _combine(
     rows: Floats,
@@ -111,7 +111,7 @@ def _combine(
             for u in range(len(total)):
                 total[u] += wa * a[u]
 
-# %% ../../nbs/6_continuous/04_spaces.ipynb #0052230e
+# %% ../../nbs/6_continuous/04_spaces.ipynb #ce22c8b5
 @kernel
 def _relist(
     G: Floats,
@@ -143,7 +143,7 @@ def _relist(
         out[2, j] = m
     return m
 
-# %% ../../nbs/6_continuous/04_spaces.ipynb #d2a55304
+# %% ../../nbs/6_continuous/04_spaces.ipynb #bf4d13e9
 class Sparse:
     """Iterates as vectors over a list of entries, sorted by head. For linear models on a CPU."""
 

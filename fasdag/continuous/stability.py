@@ -27,7 +27,7 @@ from ..runtime.errors import InputError
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-# %% ../../nbs/6_continuous/06_stability.ipynb #87164337
+# %% ../../nbs/6_continuous/06_stability.ipynb #bcfe8fce
 @dataclass(frozen=True, eq=False, repr=False)
 class Snapshot:
     """The state after `step` steps. Node `i` of the graphs is `nodes[i]`."""
@@ -58,7 +58,7 @@ class Snapshot:
     def __repr__(self) -> str:
         return f"Snapshot(step {self.step:,}, {len(self.acyclic.tail):,} arcs)"
 
-# %% ../../nbs/6_continuous/06_stability.ipynb #ed4200c1
+# %% ../../nbs/6_continuous/06_stability.ipynb #8c405707
 def _measure(now: Snapshot, before: Snapshot, steps: Floats) -> dict[str, float]:
     """`steps` has a row `(condition, matching, turned)` for each step between the two."""
     lead, squares = np.empty(now.cyclic.d), now.matrix**2
@@ -72,7 +72,7 @@ def _measure(now: Snapshot, before: Snapshot, steps: Floats) -> dict[str, float]
         "margin": lead.min() * (lead.min() > 1e-12 * squares.sum()),
     }
 
-# %% ../../nbs/6_continuous/06_stability.ipynb #b26e68ea
+# %% ../../nbs/6_continuous/06_stability.ipynb #028b6a0c
 _SETTLED = 1e-4  # of the squared weight, between two snapshots
 
 
@@ -109,7 +109,7 @@ class Recorder:
             self._callback(self.last)
         return row["turned"] < _SETTLED and row["movement"] < 0.01
 
-# %% ../../nbs/6_continuous/06_stability.ipynb #e07fc568
+# %% ../../nbs/6_continuous/06_stability.ipynb #35869302
 @dataclass(frozen=True, eq=False, repr=False)
 class Stability:
     """What a run showed of the assumptions of the stability theorem (Gillot 2023)."""

@@ -20,7 +20,7 @@ from ..graphs.digraphs import Floats, Ints
 from ..runtime.errors import InputError
 from ..runtime.kernels import kernel
 
-# %% ../../nbs/4_data/01_columns.ipynb #c5671e15
+# %% ../../nbs/4_data/01_columns.ipynb #8fac04a5
 Column: TypeAlias = "pd.Series[Any]"
 TYPES = ("numeric", "categorical", "ignore")
 MAX_LEVELS = 255
@@ -58,7 +58,7 @@ def as_categories(name: Hashable, values: Any) -> Coded:
         )
     return Coded(codes, tuple(levels))
 
-# %% ../../nbs/4_data/01_columns.ipynb #616a8acb
+# %% ../../nbs/4_data/01_columns.ipynb #68866973
 _DRESSED = re.compile(r"[-+−(]?\s*[$€£¥]?\s*[-−]?[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?\s*[%$€£¥]?\)?")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?[./]\d\d?[./]\d{4}.*")
 _TRUTH, _FREE = {"true": "1", "false": "0"}, "identifiers or free text"
@@ -74,7 +74,7 @@ def _unusable(cells: Any) -> str:
         return "dates"
     return _FREE if sum(not _DRESSED.fullmatch(text) for text in top) > 500 else ""
 
-# %% ../../nbs/4_data/01_columns.ipynb #bde8c4e5
+# %% ../../nbs/4_data/01_columns.ipynb #581678db
 def _check_spelling(column: Column, codes: Ints, text: Any, count: Ints) -> None:
     commonest: dict[str, int] = {}
     for i in np.argsort(-count, kind="stable").tolist():
@@ -87,7 +87,7 @@ def _check_spelling(column: Column, codes: Ints, text: Any, count: Ints) -> None
                 remedy = f"If it means {text[twin]!r}, spell it so. If not, set the column's type."
                 raise complaint(column.name, column.index[codes == i][0], text[i], remedy)
 
-# %% ../../nbs/4_data/01_columns.ipynb #e98aa1b0
+# %% ../../nbs/4_data/01_columns.ipynb #bd012d86
 def _from_text(column: Column, wanted: str | None) -> Coded:
     if not wanted and len(column) > 20_000 and (reason := _unusable(column.array[:1000].unique())):
         return left_out(len(column), reason)
@@ -124,7 +124,7 @@ def _from_text(column: Column, wanted: str | None) -> Coded:
     coded = as_categories(column.name, text)
     return coded._replace(values=np.append(coded.values, np.nan)[codes])
 
-# %% ../../nbs/4_data/01_columns.ipynb #91630250
+# %% ../../nbs/4_data/01_columns.ipynb #6760dfe8
 def decode(column: Column, wanted: str | None) -> Coded:
     """A column whose dtype is not a real number, as the `wanted` type or the one that suits it."""
     if types.is_complex_dtype(column):
@@ -133,7 +133,7 @@ def decode(column: Column, wanted: str | None) -> Coded:
         if column.dtype.kind == "M" and wanted != "numeric":
             return left_out(len(column), "dates")
         spans = column - column.min() if column.dtype.kind == "M" else column
-        return Coded(spans.dt.total_seconds().to_numpy())
+        return Coded(np.asarray(spans.dt.total_seconds(), dtype=np.float64))
     if isinstance(column.dtype, pd.CategoricalDtype) and len(column.dtype.categories) <= MAX_LEVELS:
         wanted = wanted or "categorical"
     try:
@@ -146,7 +146,7 @@ def decode(column: Column, wanted: str | None) -> Coded:
         else coded
     )
 
-# %% ../../nbs/4_data/01_columns.ipynb #c3d44e86
+# %% ../../nbs/4_data/01_columns.ipynb #74cfe8da
 _LARGEST = 32
 
 

@@ -20,7 +20,7 @@ from ..runtime.errors import InputError, check_number
 from ..runtime.reading import decimal_mark, extension, open_text
 from ..runtime.writing import FilePath
 
-# %% ../../nbs/4_data/00_files.ipynb #3dc75165
+# %% ../../nbs/4_data/00_files.ipynb #11b01186
 MAX_COLUMNS = 40_000
 MAX_CELLS = 2_000_000_000
 MISSING = ("", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "null", "NULL", "?", "*")
@@ -36,7 +36,7 @@ def check_size(n: int, d: int) -> None:
     if n * d > MAX_CELLS:
         raise InputError(f"The table has over {MAX_CELLS:,} cells. Take a sample of its rows.")
 
-# %% ../../nbs/4_data/00_files.ipynb #57c30ac8
+# %% ../../nbs/4_data/00_files.ipynb #890e34a7
 class _Top(NamedTuple):
     uneven: int  # the first rows that do not have the usual number of cells
     titles: int  # rows above it that are not blank
@@ -76,7 +76,7 @@ def _top_row(file: TextIO, skip_rows: int, separator: str | None) -> _Top:
         ways or [_split(file, skip_rows, mark)], key=lambda top: (len(top.cells) < 2, top.uneven)
     )
 
-# %% ../../nbs/4_data/00_files.ipynb #b7e34858
+# %% ../../nbs/4_data/00_files.ipynb #4eca958e
 def _is_header(top: list[str], body: pd.DataFrame) -> bool:
     numeric = [pd.api.types.is_numeric_dtype(dtype) for dtype in body.dtypes]
     cells = [cell for cell, yes in zip(top, numeric, strict=False) if yes and cell not in MISSING]
@@ -99,7 +99,7 @@ def _is_header(top: list[str], body: pd.DataFrame) -> bool:
         "Say which, with header=True or header=False (--header or --no-header)."
     )
 
-# %% ../../nbs/4_data/00_files.ipynb #6c2c7955
+# %% ../../nbs/4_data/00_files.ipynb #ec4ed9a9
 def _with_names(body: pd.DataFrame, top: list[str]) -> pd.DataFrame:
     names = top + [""] * (body.shape[1] - len(top))
     if len(names) == len(top) + 1 and len(top) > 1 and body.iloc[:, -1].notna().any():
@@ -113,7 +113,7 @@ def _with_names(body: pd.DataFrame, top: list[str]) -> pd.DataFrame:
     body = body if all(names) else body.loc[:, [bool(name) for name in names]]
     return body.set_axis([name for name in names if name], axis=1)
 
-# %% ../../nbs/4_data/00_files.ipynb #b01f19c9
+# %% ../../nbs/4_data/00_files.ipynb #6ed3d045
 def _is_footer(frame: pd.DataFrame) -> bool:
     first, some = frame.iloc[-1, 0], frame.iloc[:, :50]
     if (
@@ -141,7 +141,7 @@ def _without_footer(frame: pd.DataFrame) -> pd.DataFrame:
         frame = frame[:-1]
     return frame
 
-# %% ../../nbs/4_data/00_files.ipynb #baaa7878
+# %% ../../nbs/4_data/00_files.ipynb #d9253131
 def is_text(path: FilePath) -> bool:
     return extension(path) not in (".parquet", ".pq", ".xlsx", ".xlsm", ".xls", ".ods")
 
@@ -186,7 +186,7 @@ def _read_binary(path: FilePath, header: bool | None, skip_rows: int) -> pd.Data
             return _without_footer(_with_names(body, top))
     return sheet
 
-# %% ../../nbs/4_data/00_files.ipynb #762d3652
+# %% ../../nbs/4_data/00_files.ipynb #780c71e0
 def read_table(
     path: FilePath,
     *,
@@ -215,7 +215,7 @@ def read_table(
         return _without_footer(_with_names(body, top.cells))
     return _parse(path, encoding, skip_rows if top.titles else top.above, *form)
 
-# %% ../../nbs/4_data/00_files.ipynb #aba15562
+# %% ../../nbs/4_data/00_files.ipynb #3f198008
 def _parse(
     path: FilePath, encoding: str, above: int, d: int, separator: str, decimal: str
 ) -> pd.DataFrame:

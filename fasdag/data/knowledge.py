@@ -21,7 +21,7 @@ from ..runtime.kernels import inlined
 from ..runtime.reading import open_text
 from ..runtime.writing import FilePath
 
-# %% ../../nbs/4_data/02_knowledge.ipynb #1e984dbe
+# %% ../../nbs/4_data/02_knowledge.ipynb #a15ff318
 @dataclass(frozen=True)
 class Knowledge:
     """What is known of the graph, by column name.
@@ -54,7 +54,7 @@ def _listed(name: str, items: Any) -> tuple[Any, ...]:
         raise InputError(f"{name} has {items!r} where a list should be. Put it in brackets.")
     return tuple(items)
 
-# %% ../../nbs/4_data/02_knowledge.ipynb #4e0835d8
+# %% ../../nbs/4_data/02_knowledge.ipynb #ad746b66
 def read_knowledge(path: FilePath, encoding: str = "utf-8-sig") -> Knowledge:
     """Read a TOML file whose keys are the arguments of `Knowledge`."""
     with open_text(path, encoding) as file:
@@ -78,7 +78,7 @@ def as_knowledge(knowledge: Knowledge | FilePath | None) -> Knowledge:
         raise InputError("knowledge must be a fasdag.Knowledge, or the path of a TOML file.")
     return knowledge or Knowledge()
 
-# %% ../../nbs/4_data/02_knowledge.ipynb #b30420f0
+# %% ../../nbs/4_data/02_knowledge.ipynb #83195060
 class Rules(NamedTuple):
     """Arcs listed into node `v` have the tails `tail[start[v]:start[v + 1]]`."""
 
@@ -117,7 +117,7 @@ def verdict(rules: Rules, tail: int, head: int) -> int:
             found = 1 if rules.needed[e] else -1
     return found
 
-# %% ../../nbs/4_data/02_knowledge.ipynb #6fb4a29f
+# %% ../../nbs/4_data/02_knowledge.ipynb #5fe0cd76
 def known_directions(rules: Rules, dag: Digraph) -> Bools:
     """For each arc of `dag`, whether the rules forbid turning it round."""
     head = np.repeat(np.arange(dag.d), np.diff(rules.start))
@@ -126,7 +126,7 @@ def known_directions(rules: Rules, dag: Digraph) -> Bools:
         rules.tier[dag.head] > rules.latest[dag.tail]
     )
 
-# %% ../../nbs/4_data/02_knowledge.ipynb #0d9ba8fb
+# %% ../../nbs/4_data/02_knowledge.ipynb #2662acf6
 def _tiers(knowledge: Knowledge, names: Sequence[Hashable]) -> tuple[Ints, Ints]:
     tier = np.full(len(names), -1)
     for number, members in enumerate(knowledge.tiers):

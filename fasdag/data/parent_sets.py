@@ -21,7 +21,7 @@ from ..runtime.kernels import kernel
 from ..runtime.reading import open_text
 from ..runtime.writing import FilePath, replacing
 
-# %% ../../nbs/4_data/03_parent_sets.ipynb #62cf46cc
+# %% ../../nbs/4_data/03_parent_sets.ipynb #f9a57d42
 Scored = Mapping[tuple[int, ...], float]
 
 
@@ -95,7 +95,7 @@ class LocalScores:
     def __repr__(self) -> str:
         return f"LocalScores({self.d:,} nodes, {len(self.score):,} parent sets)"
 
-# %% ../../nbs/4_data/03_parent_sets.ipynb #13cea6dd
+# %% ../../nbs/4_data/03_parent_sets.ipynb #3dc5da1e
 @kernel
 def _dominate(first: Ints, parents: Ints, signature: Ints, kept: Ints, keep: Bools) -> None:
     for node in range(len(first) - 1):
@@ -122,7 +122,7 @@ def pruned(scores: LocalScores) -> LocalScores:
     _dominate(scores.first, scores.parents, np.bitwise_or.reduce(bits, axis=1), kept, keep)
     return scores.subset(keep)
 
-# %% ../../nbs/4_data/03_parent_sets.ipynb #beef3c8a
+# %% ../../nbs/4_data/03_parent_sets.ipynb #cd3914b7
 def _lines(scores: LocalScores) -> Iterator[str]:
     names = [re.sub(r"\s|^#|^$", "_", str(name)) for name in scores.names]
     if len(set(names)) < len(names):
@@ -134,7 +134,7 @@ def _lines(scores: LocalScores) -> Iterator[str]:
         for parents, score in sets.items():
             yield " ".join([repr(score), str(len(parents)), *(names[u] for u in parents)]) + "\n"
 
-# %% ../../nbs/4_data/03_parent_sets.ipynb #14443598
+# %% ../../nbs/4_data/03_parent_sets.ipynb #311c0378
 def _parse(lines: Iterator[tuple[int, list[str]]]) -> dict[str, list[tuple[int, list[str]]]]:
     """Each node's name, and its numbered lines."""
     number, blocks = 1, {}

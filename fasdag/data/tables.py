@@ -32,7 +32,7 @@ from ..graphs.digraphs import Bools, Floats, Ints
 from ..runtime.errors import InputError, check_choice, locate, some
 from ..runtime.writing import FilePath
 
-# %% ../../nbs/4_data/04_tables.ipynb #409f9efc
+# %% ../../nbs/4_data/04_tables.ipynb #d402bd6d
 @dataclass(frozen=True, eq=False)
 class Table:
     """Checked data. Node `i` of a search is column `columns[i]` of `values`."""
@@ -63,13 +63,17 @@ class Table:
 
     def with_matrix(self, X: Floats) -> Self:
         """The same nodes with other values, one column for each."""
-        gaps, columns = int(np.isnan(X).sum()), np.arange(X.shape[1])
-        mean = np.nansum(X, axis=0) / (~np.isnan(X)).sum(axis=0).clip(1) if gaps else X.mean(axis=0)
+        return replace(self, names=tuple(self.nodes), columns=np.arange(X.shape[1])).with_rows(X)
+
+    def with_rows(self, values: Floats) -> Self:
+        """The same columns with other rows."""
+        present = (~np.isnan(values)).sum(axis=0)
+        gaps = int((len(values) - present[self.columns]).sum())
         return replace(
-            self, names=tuple(self.nodes), values=X, mean=mean, columns=columns, missing=gaps
+            self, values=values, mean=np.nansum(values, axis=0) / present.clip(1), missing=gaps
         )
 
-# %% ../../nbs/4_data/04_tables.ipynb #8188d96f
+# %% ../../nbs/4_data/04_tables.ipynb #db31d7bf
 def as_frame(data: Any, least: int = 2) -> pd.DataFrame:
     """A DataFrame, from one of pandas, Polars or Arrow, a 2-D array, or the path of a file."""
     if isinstance(data, str | os.PathLike):
@@ -97,7 +101,7 @@ def as_frame(data: Any, least: int = 2) -> pd.DataFrame:
     frame: pd.DataFrame = data
     return frame
 
-# %% ../../nbs/4_data/04_tables.ipynb #2ce058aa
+# %% ../../nbs/4_data/04_tables.ipynb #d9bdf477
 def _survey(frame: pd.DataFrame, X: Floats) -> tuple[Floats, Ints, dict[int, str]]:
     """Each column's mean and missing cells, and the reason for each one that never varies."""
     with np.errstate(all="ignore"):
@@ -114,7 +118,7 @@ def _survey(frame: pd.DataFrame, X: Floats) -> tuple[Floats, Ints, dict[int, str
             reasons[i] = "constant" if len(present) else "empty"
     return mean, missing, reasons
 
-# %% ../../nbs/4_data/04_tables.ipynb #d1e8ac77
+# %% ../../nbs/4_data/04_tables.ipynb #98744f49
 Types = Mapping[Any, str] | str | None
 
 
@@ -141,7 +145,7 @@ def _numbers(frame: pd.DataFrame, wanted: dict[int, str]) -> tuple[Floats, dict[
             coded[i] = coded[i]._replace(values=X[:, i])
     return X, coded
 
-# %% ../../nbs/4_data/04_tables.ipynb #e0f53ad3
+# %% ../../nbs/4_data/04_tables.ipynb #961ad748
 Interventions = Mapping[Any, Any] | None
 
 
@@ -161,7 +165,7 @@ def _masks(frame: pd.DataFrame, interventions: Interventions) -> tuple[dict[int,
             raise InputError(f"{target!r} is set in every row. Put it in a first tier instead.")
     return masks, indicators
 
-# %% ../../nbs/4_data/04_tables.ipynb #e8005818
+# %% ../../nbs/4_data/04_tables.ipynb #c852928e
 def name_key(name: Hashable) -> tuple[int, float, str]:
     return (0, float(name), "") if isinstance(name, Real) else (1, 0, repr(name))
 
@@ -205,7 +209,7 @@ def as_table(
     notes = _notes(names, levels, sorted(guessed), reasons, gaps, len(X))
     return Table(names, X, mean, columns, list(levels.values()), rules, intervened, gaps, notes)
 
-# %% ../../nbs/4_data/04_tables.ipynb #678fc874
+# %% ../../nbs/4_data/04_tables.ipynb #43584d82
 def _notes(
     names: tuple[Hashable, ...],
     levels: dict[int, Any],

@@ -22,7 +22,7 @@ from ..fas.problem import Matrix, backward, cost, finite, respect, reweighted
 from ..graphs.digraphs import Ints
 from ..runtime.run import Run
 
-# %% ../../nbs/3_exact/04_components.ipynb #2cb05e4b
+# %% ../../nbs/3_exact/04_components.ipynb #7ea993ce
 class Component:
     """A strong component, with its best `order`, that order's `cost`, and a lower `bound`."""
 

@@ -21,7 +21,7 @@ from ..graphs.digraphs import Bools, Digraph, Ints
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# %% ../../nbs/3_exact/07_cuts.ipynb #eb334dca
+# %% ../../nbs/3_exact/07_cuts.ipynb #89c09da7
 @dataclass(frozen=True, eq=False, repr=False)
 class Cut:
     """A feedback arc set. Without its `arcs`, every arc of the graph points forward in `order`."""
@@ -102,7 +102,7 @@ class Cut:
         ax.set_title(self.summary().replace(". ", ".\n", 1), fontsize=9)
         return ax
 
-# %% ../../nbs/3_exact/07_cuts.ipynb #16d1ac70
+# %% ../../nbs/3_exact/07_cuts.ipynb #2abebe3f
 _KEPT, _REMOVED = "#7f95ab", "#c8442c"
 
 

@@ -15,7 +15,7 @@ from ..graphs.digraphs import Floats, Ints
 from ..runtime.kernels import kernel
 from ..runtime.run import Run
 
-# %% ../../nbs/3_exact/01_cycles.ipynb #3147b7f8
+# %% ../../nbs/3_exact/01_cycles.ipynb #c13ecdd9
 @kernel
 def _trace(
     start: Ints, head: Ints, before: Ints, row: Ints, closing: Ints, tail: Ints, out: Ints
@@ -35,7 +35,7 @@ def _trace(
         out[used], used = -1, used + 1
     return used
 
-# %% ../../nbs/3_exact/01_cycles.ipynb #a1a7c579
+# %% ../../nbs/3_exact/01_cycles.ipynb #ae5baa4c
 def uncut_cycles(
     W: Matrix, x: Floats, order: Ints, run: Run | None = None
 ) -> list[tuple[int, ...]]:

@@ -25,7 +25,7 @@ from ..graphs.digraphs import Bools, Digraph, Graph, Named, as_digraph
 from ..runtime.errors import InputError, check_choice
 from ..runtime.run import Run, supervise
 
-# %% ../../nbs/3_exact/08_feedback.ipynb #f3c87e4a
+# %% ../../nbs/3_exact/08_feedback.ipynb #7069ed28
 def _kept(named: Named, keep: Iterable[Any]) -> Bools:
     """For each arc, whether `keep` lists its two ends."""
     (names, graph), wanted = named, [tuple(arc)[:2] for arc in keep]
@@ -42,7 +42,7 @@ def _kept(named: Named, keep: Iterable[Any]) -> Bools:
     topological_order(fixed, names, "The arcs to keep")
     return np.isin(codes, asked)
 
-# %% ../../nbs/3_exact/08_feedback.ipynb #a550dcf3
+# %% ../../nbs/3_exact/08_feedback.ipynb #ce443525
 def _cut(
     named: Named, keys: Any, kept: Bools, method: str, form: str, solver: str, run: Run
 ) -> Cut:
@@ -62,7 +62,7 @@ def _cut(
         names, graph, keys, order, removed, max(gap - (before - cost(W, order)), 0), run.stopped
     )
 
-# %% ../../nbs/3_exact/08_feedback.ipynb #21ccb225
+# %% ../../nbs/3_exact/08_feedback.ipynb #222beb80
 Result = TypeVar("Result")
 
 
@@ -95,7 +95,7 @@ def _solve(
     keys, kept = [key for *_, key in graph.edges(keys=True)] if multi else None, _kept(named, keep)
     return supervise(run, lambda: finish(graph, _cut(named, keys, kept, method, form, solver, run)))
 
-# %% ../../nbs/3_exact/08_feedback.ipynb #1c218264
+# %% ../../nbs/3_exact/08_feedback.ipynb #d40c83c8
 def feedback_arc_set(
     graph: Any,
     method: str = "auto",
@@ -121,7 +121,7 @@ def feedback_arc_set(
     limits: Any = {"solver": solver, "time_limit": time_limit, "seed": seed, "progress": progress}
     return _solve(graph, "fas", lambda _, cut: cut, method, weight=weight, keep=keep, **limits)
 
-# %% ../../nbs/3_exact/08_feedback.ipynb #f96f26e6
+# %% ../../nbs/3_exact/08_feedback.ipynb #8b0ae289
 def _remainder(graph: Any, cut: Cut) -> Graph:
     dag: Graph
     if hasattr(graph, "is_directed"):

@@ -20,7 +20,7 @@ from ..runtime.errors import InputError, some
 from ..runtime.reading import decimal_mark, extension, open_text
 from ..runtime.writing import FilePath
 
-# %% ../../nbs/3_exact/06_graph_files.ipynb #d44d0529
+# %% ../../nbs/3_exact/06_graph_files.ipynb #7d59508c
 MAX_ARCS = 100_000_000
 _TAILS, _HEADS = {"source", "from", "tail", "src"}, {"target", "to", "head", "dst", "destination"}
 
@@ -61,7 +61,7 @@ def from_edge_table(frame: pd.DataFrame, weight: str | None) -> Named:
     ends = number[tails], number[len(tail_names) + heads]
     return Named(names.tolist(), Digraph(len(names), *ends, weights.to_numpy(float)))
 
-# %% ../../nbs/3_exact/06_graph_files.ipynb #6e1b8c4c
+# %% ../../nbs/3_exact/06_graph_files.ipynb #47245138
 def _is_number(text: str) -> bool:
     return bool(re.fullmatch(r"[-+]?(\d+[.,]?\d*|\.\d+)(e[-+]?\d+)?", text, re.IGNORECASE))
 
@@ -119,7 +119,7 @@ def _with_integer_names(names: Sequence[Hashable], graph: Digraph) -> Named:
     whole = all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", str(name)) for name in names)
     return Named([int(str(name)) for name in names] if whole else names, graph)
 
-# %% ../../nbs/3_exact/06_graph_files.ipynb #146e4b30
+# %% ../../nbs/3_exact/06_graph_files.ipynb #3c4d6093
 def _dimacs(file: TextIO, weight: str | None) -> Named:
     d, m = map(int, next(line for line in file if line.startswith("p")).split()[-2:])
     if max(d, m) > MAX_ARCS:
@@ -156,7 +156,7 @@ def _adjacency_list(file: TextIO, weight: str | None) -> Named:
         *as_digraph(nx.parse_adjlist(lines, create_using=nx.MultiDiGraph), None)
     )
 
-# %% ../../nbs/3_exact/06_graph_files.ipynb #b180cc46
+# %% ../../nbs/3_exact/06_graph_files.ipynb #6dfb115c
 def _reader(path: FilePath, file: TextIO) -> Callable[[TextIO, str | None], Named]:
     top = "".join(islice(file, 1000))
     file.seek(0)

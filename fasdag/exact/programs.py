@@ -21,7 +21,7 @@ from ..graphs.digraphs import Floats, Ints
 from ..runtime.errors import InputError
 from ..runtime.run import Run
 
-# %% ../../nbs/3_exact/02_programs.ipynb #a559b870
+# %% ../../nbs/3_exact/02_programs.ipynb #cb9e8ce2
 class Model(NamedTuple):
     program: Program
     arcs: Ints  # the variable of each arc of the graph
@@ -48,7 +48,7 @@ def full_cover(W: Matrix, order: Ints, run: Run) -> Model:
         Program(W.data, _cover(cycles), backward(W, order).astype(float)), np.arange(W.nnz)
     )
 
-# %% ../../nbs/3_exact/02_programs.ipynb #d7ba4e0b
+# %% ../../nbs/3_exact/02_programs.ipynb #cd7552cd
 def lazy_cover(W: Matrix, order: Ints, run: Run, known: Iterable[Iterable[int]] = ()) -> Model:
     def broken(x: Floats) -> list[Row]:
         return _cover(uncut_cycles(W, x, order))
@@ -57,7 +57,7 @@ def lazy_cover(W: Matrix, order: Ints, run: Run, known: Iterable[Iterable[int]] 
         Program(W.data, _cover(known), backward(W, order).astype(float), broken), np.arange(W.nnz)
     )
 
-# %% ../../nbs/3_exact/02_programs.ipynb #8df358ee
+# %% ../../nbs/3_exact/02_programs.ipynb #decea93d
 def tournament(W: Matrix, order: Ints, run: Run) -> Model:
     d, position = len(order), positions(order)
     if d > 120:
@@ -76,7 +76,7 @@ def tournament(W: Matrix, order: Ints, run: Run) -> Model:
         Program(W.toarray()[pairs], rows(number.tolist()), start), number[tails(W), W.indices]
     )
 
-# %% ../../nbs/3_exact/02_programs.ipynb #e6c27da9
+# %% ../../nbs/3_exact/02_programs.ipynb #a30f126d
 def complement(program: Program) -> Program:
     """The same program in the variables `1 - x`."""
 
@@ -93,7 +93,7 @@ def complement(program: Program) -> Program:
         lazy=(lambda x: [flipped(row) for row in lazy(1 - x)]) if lazy else None,
     )
 
-# %% ../../nbs/3_exact/02_programs.ipynb #3751695c
+# %% ../../nbs/3_exact/02_programs.ipynb #e0f489e7
 class Answer(NamedTuple):
     """An order, and the most by which another could be cheaper."""
 

@@ -16,7 +16,7 @@ from .solvers import Row
 from ..graphs.digraphs import Bools, Floats
 from ..runtime.run import Run
 
-# %% ../../nbs/3_exact/03_relaxation.ipynb #832b6494
+# %% ../../nbs/3_exact/03_relaxation.ipynb #5c33ebba
 class Relaxation:
     """Minimise `cost @ x` over `0 <= x <= 1` and a changing set of rows.
 

@@ -19,7 +19,7 @@ from ..graphs.digraphs import Floats
 from ..runtime.errors import InputError, check_choice
 from ..runtime.run import Run
 
-# %% ../../nbs/3_exact/00_solvers.ipynb #a70367aa
+# %% ../../nbs/3_exact/00_solvers.ipynb #0f4d9fc2
 class Row(NamedTuple):
     """`low <= sum(weights * x[variables]) <= high`. The weights are 1 unless they are given."""
 
@@ -50,7 +50,7 @@ class Solution(NamedTuple):
     x: Floats
     gap: float
 
-# %% ../../nbs/3_exact/00_solvers.ipynb #a5691c3a
+# %% ../../nbs/3_exact/00_solvers.ipynb #5ceca565
 def _scip_handler(program: Program, x: list[Any], add: Callable[[Row, bool], None]) -> Any:
     from pyscipopt import SCIP_RESULT, Conshdlr
 
@@ -80,7 +80,7 @@ def _scip_handler(program: Program, x: list[Any], add: Callable[[Row, bool], Non
 
     return Lazy()
 
-# %% ../../nbs/3_exact/00_solvers.ipynb #e28b6b28
+# %% ../../nbs/3_exact/00_solvers.ipynb #37c0abbc
 _SCIP_SETTINGS = {
     "misc/catchctrlc": False,
     "misc/usesymmetry": 0,
@@ -138,7 +138,7 @@ def _while(run: Run, items: Iterable[Any]) -> Iterable[Any]:
             return
         yield item
 
-# %% ../../nbs/3_exact/00_solvers.ipynb #e6f57534
+# %% ../../nbs/3_exact/00_solvers.ipynb #fa724b52
 def _gurobi(program: Program, low: Floats, high: Floats, run: Run) -> tuple[Any, float]:
     import gurobipy as gp
 
@@ -189,7 +189,7 @@ def _licensed_gurobi(program: Program, low: Floats, high: Floats, run: Run) -> t
         reason = trouble.get(error.errno, f"failed ({error})")
         raise InputError(f"Gurobi {reason}. Use solver='scip', which needs no licence.") from None
 
-# %% ../../nbs/3_exact/00_solvers.ipynb #1c2258d2
+# %% ../../nbs/3_exact/00_solvers.ipynb #d7e7df9f
 SOLVERS = {"scip": _scip, "gurobi": _licensed_gurobi}
 TOLERANCE = 1e-9
 

@@ -20,7 +20,7 @@ from ..fas.subsets import solve_tiny
 from ..graphs.digraphs import Ints
 from ..runtime.run import Run
 
-# %% ../../nbs/3_exact/05_strategy.ipynb #bc8ea7a3
+# %% ../../nbs/3_exact/05_strategy.ipynb #73276ac1
 def _budget(arcs: int) -> float:
     return float(max(min(1e6 * arcs, 4e8), min(3e4 * arcs, 6e9), 2000 * arcs))
 
@@ -33,7 +33,7 @@ def _greedy(W: Matrix, rules: list[str], run: Run) -> Ints:
         (respect(W, W.data == np.inf, order) for order in orders), key=lambda order: cost(W, order)
     )
 
-# %% ../../nbs/3_exact/05_strategy.ipynb #c47f4210
+# %% ../../nbs/3_exact/05_strategy.ipynb #cd7c1336
 def _improve(part: Component, method: str, work: float, solver: str) -> None:
     proving = np.inf if method == "exact" else work
     steps: list[Callable[[], None]] = [
@@ -47,7 +47,7 @@ def _improve(part: Component, method: str, work: float, solver: str) -> None:
         if part.gap and not part.run.should_stop():
             step()
 
-# %% ../../nbs/3_exact/05_strategy.ipynb #792546aa
+# %% ../../nbs/3_exact/05_strategy.ipynb #63c7f68a
 def _groups(sizes: Ints, solved: Ints, most: int) -> list[Ints]:
     """The nodes of each open component, smallest first. All but `most` are lumped together."""
     first = sizes.cumsum() - sizes
@@ -59,7 +59,7 @@ def _groups(sizes: Ints, solved: Ints, most: int) -> list[Ints]:
         else [np.sort(np.concatenate(groups[:-most])), *groups[-most:]]
     )
 
-# %% ../../nbs/3_exact/05_strategy.ipynb #16b60f61
+# %% ../../nbs/3_exact/05_strategy.ipynb #7a13ac9a
 def _work_on(parts: list[Component], method: str, solver: str, run: Run) -> None:
     arcs = sum(part.W.nnz for part in parts)
     efforts = run.efforts(None, lambda: sum(part.cost for part in parts))
@@ -69,7 +69,7 @@ def _work_on(parts: list[Component], method: str, solver: str, run: Run) -> None
         if not any(part.gap for part in parts):
             return
 
-# %% ../../nbs/3_exact/05_strategy.ipynb #043b38ea
+# %% ../../nbs/3_exact/05_strategy.ipynb #a752bc18
 FAS_METHODS = ("auto", "greedy", "anneal", "exact", *RULES, *PROGRAMS)
 
 

@@ -17,7 +17,7 @@ from ..graphs.digraphs import Floats, Ints
 from ..runtime.kernels import inlined, kernel
 from ..runtime.run import Run
 
-# %% ../../nbs/2_fas/04_annealing.ipynb #806b8531
+# %% ../../nbs/2_fas/04_annealing.ipynb #8054108a
 @kernel
 def draw_gap(cost: Floats, edge: Floats, temperature: float, luck: float) -> int:
     """A gap, drawn in proportion to its width times `exp(-cost / temperature)`. Spoils `cost`.
@@ -39,7 +39,7 @@ def draw_gap(cost: Floats, edge: Floats, temperature: float, luck: float) -> int
         chosen += cost[gap] <= luck * total
     return chosen
 
-# %% ../../nbs/2_fas/04_annealing.ipynb #1735d42f
+# %% ../../nbs/2_fas/04_annealing.ipynb #289d7444
 @inlined
 def sort_events(key: Floats, other: Ints, pull: Floats) -> None:
     """Sort the first `len(other)` entries of all three arrays by `key`."""
@@ -56,7 +56,7 @@ def sort_events(key: Floats, other: Ints, pull: Floats) -> None:
                 key[j], other[j], pull[j] = moving
         stride //= 3
 
-# %% ../../nbs/2_fas/04_annealing.ipynb #f431bf71
+# %% ../../nbs/2_fas/04_annealing.ipynb #0e34f5e1
 @kernel
 def _move(
     start: Ints,
@@ -83,7 +83,7 @@ def _move(
         position[node] = edge[gap] + luck[i, 1] * (edge[gap + 1] - edge[gap])
         node = node + 1 if node + 1 < len(position) else 0
 
-# %% ../../nbs/2_fas/04_annealing.ipynb #e88963d3
+# %% ../../nbs/2_fas/04_annealing.ipynb #ceba956e
 def anneal_order(W: Matrix, order: Ints, sweeps: float, rng: np.random.Generator, run: Run) -> Ints:
     """An order at least as good as `order`, after moving each node about `sweeps` times."""
     light, heavy = np.quantile(np.append(W.data[W.data < np.inf], W.data.min()), [0.1, 0.75])

@@ -13,7 +13,7 @@ from ..graphs.digraphs import Floats, Ints
 from ..runtime.kernels import kernel
 from ..runtime.run import Run
 
-# %% ../../nbs/2_fas/05_dense.ipynb #9ecb43c9
+# %% ../../nbs/2_fas/05_dense.ipynb #9bcf0746
 @kernel
 def _descend(pull: Floats, order: Ints, tiny: float) -> int:
     """Improve `order` until no single move helps. Returns the number of nodes rated."""
@@ -48,7 +48,7 @@ def _excess(pull: Floats, order: Ints) -> float:
             total += row[np.uint32(order[q])]
     return total
 
-# %% ../../nbs/2_fas/05_dense.ipynb #7a106149
+# %% ../../nbs/2_fas/05_dense.ipynb #16fdbab3
 @kernel
 def _cross(mother: Ints, father: Ints, luck: Floats, child: Ints) -> None:
     q = 0
@@ -59,7 +59,7 @@ def _cross(mother: Ints, father: Ints, luck: Floats, child: Ints) -> None:
                 q += 1
             child[p], q = father[q], q + 1
 
-# %% ../../nbs/2_fas/05_dense.ipynb #218a8247
+# %% ../../nbs/2_fas/05_dense.ipynb #1d690ea7
 def evolve_order(W: Matrix, order: Ints, work: float, rng: np.random.Generator, run: Run) -> Ints:
     """An order at least as good as `order`, after about `work` operations."""
     d, dense = len(order), finite(W).toarray()

@@ -15,7 +15,7 @@ from ..runtime.errors import check_choice
 from ..runtime.kernels import inlined, kernel
 from ..runtime.run import Run
 
-# %% ../../nbs/2_fas/01_greedy.ipynb #220d3f8a
+# %% ../../nbs/2_fas/01_greedy.ipynb #9ee89f8c
 class _Rule(NamedTuple):
     outflow: int
     inflow: int
@@ -30,7 +30,7 @@ RULES = {
     "balance": _Rule(1, -1, 0),
 }
 
-# %% ../../nbs/2_fas/01_greedy.ipynb #df69499a
+# %% ../../nbs/2_fas/01_greedy.ipynb #cc81ec2f
 @inlined
 def _replay(tree: Floats, leaf: int, merit: float) -> None:
     while leaf and tree[leaf] != merit:
@@ -47,7 +47,7 @@ def _play_all(tree: Floats, score: Floats, end: int) -> None:
     for match in range(level - 1, 0, -1):
         tree[match] = max(tree[2 * match], tree[2 * match + 1])
 
-# %% ../../nbs/2_fas/01_greedy.ipynb #835eb70c
+# %% ../../nbs/2_fas/01_greedy.ipynb #b41075d9
 @kernel
 def _peel(
     start: Ints,
@@ -87,7 +87,7 @@ def _peel(
             _play_all(tree, score, end)
         work += len(row) + 4
 
-# %% ../../nbs/2_fas/01_greedy.ipynb #75054dda
+# %% ../../nbs/2_fas/01_greedy.ipynb #06efb607
 def greedy_order(
     W: Any, rule: str = "least-in", run: Run | None = None, lead: Floats | None = None
 ) -> Ints:
@@ -119,7 +119,7 @@ def greedy_order(
     order[ends[0] : ends[1] + 1] = np.flatnonzero(tree[size:] > -np.inf)  # any that a stop left
     return order
 
-# %% ../../nbs/2_fas/01_greedy.ipynb #65b221ed
+# %% ../../nbs/2_fas/01_greedy.ipynb #c97b48c4
 def keep_forward(W: Any, position: Any) -> Any:
     """The dense matrix `W`, without its arcs that point backward."""
     return W * (position[:, None] < position[None, :])

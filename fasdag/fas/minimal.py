@@ -16,7 +16,7 @@ from ..graphs.digraphs import Bools, Ints
 from ..runtime.kernels import kernel
 from ..runtime.run import Run
 
-# %% ../../nbs/2_fas/03_minimal.ipynb #f772c3c1
+# %% ../../nbs/2_fas/03_minimal.ipynb #e367c946
 class _Search(NamedTuple):
     """Side 0 follows arcs forward from a head, and side 1 backward from a tail."""
 
@@ -53,7 +53,7 @@ def _dry_side(s: _Search, tail: int, head: int) -> int:
             done0, size0 = done0 + 1, size
     return 0 if done0 == size0 else 1
 
-# %% ../../nbs/2_fas/03_minimal.ipynb #25cd40e9
+# %% ../../nbs/2_fas/03_minimal.ipynb #ff577535
 @kernel
 def _put_back(s: _Search, tails: Ints, heads: Ints, work: float) -> int:
     """Try each of these arcs, for one batch of `work`. Returns how many were tried."""
@@ -78,7 +78,7 @@ def _put_back(s: _Search, tails: Ints, heads: Ints, work: float) -> int:
         s.counts[1] += high - low
     return len(tails)
 
-# %% ../../nbs/2_fas/03_minimal.ipynb #e7ad531c
+# %% ../../nbs/2_fas/03_minimal.ipynb #b891da2b
 def make_minimal(
     W: Matrix, order: Ints, run: Run, work: float = np.inf, among: Bools | None = None
 ) -> Ints:

@@ -17,7 +17,7 @@ from ..runtime.kernels import kernel
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-# %% ../../nbs/2_fas/00_problem.ipynb #21b72c0b
+# %% ../../nbs/2_fas/00_problem.ipynb #32dc8952
 Matrix: TypeAlias = "csr_array[np.float64]"
 
 
@@ -45,7 +45,7 @@ def cost(W: Matrix, order: Ints) -> float:
     """The weight that `order` loses."""
     return float(W.data[backward(W, order)].sum())
 
-# %% ../../nbs/2_fas/00_problem.ipynb #f08d9f9d
+# %% ../../nbs/2_fas/00_problem.ipynb #1709fc06
 def finite(W: Matrix) -> Matrix:
     """`W`, with each infinite weight replaced by more than all the finite ones together."""
     kept = np.isinf(W.data)
@@ -56,7 +56,7 @@ def reweighted(W: Matrix, weight: Floats) -> Matrix:
     """The arcs of `W` with other weights. Those of weight zero stay in the matrix."""
     return type(W)((weight, W.indices, W.indptr), shape=W.shape)
 
-# %% ../../nbs/2_fas/00_problem.ipynb #3087e1e3
+# %% ../../nbs/2_fas/00_problem.ipynb #b0629e8a
 @kernel
 def _ancestors_first(
     start: Ints, parent: Ints, wish: Ints, cursor: Ints, stack: Ints, order: Ints

@@ -16,11 +16,11 @@ from ..graphs.acyclicity import positions
 from ..graphs.digraphs import Ints
 from ..runtime.run import Run
 
-# %% ../../nbs/2_fas/02_reductions.ipynb #6bc53013
+# %% ../../nbs/2_fas/02_reductions.ipynb #867b0f5a
 def _net(W: Matrix) -> Matrix:
     return (W - W.T).maximum(0).tocsr()
 
-# %% ../../nbs/2_fas/02_reductions.ipynb #2b331768
+# %% ../../nbs/2_fas/02_reductions.ipynb #fe573466
 Lift = Callable[[Ints], Ints]
 
 
@@ -44,7 +44,7 @@ def _split(W: Matrix) -> tuple[Matrix, Ints, Lift]:
     smaller = matrix(len(nodes), number[tail[inside]], number[head[inside]], W.data[inside])
     return smaller, np.unique(rank[nodes], return_counts=True)[1], lift
 
-# %% ../../nbs/2_fas/02_reductions.ipynb #f198c1f3
+# %% ../../nbs/2_fas/02_reductions.ipynb #d5e8a428
 def _merge(W: Matrix, sizes: Ints) -> tuple[Matrix, Lift]:
     """Merge each follower into its leader. The strong components of `W` have these `sizes`."""
     d, tail, head = W.shape[0], tails(W), W.indices
@@ -61,7 +61,7 @@ def _merge(W: Matrix, sizes: Ints) -> tuple[Matrix, Lift]:
     merged = matrix(int(group.max()) + 1, group[tail], group[head], W.data)
     return merged, lambda order: np.lexsort((depth, positions(order)[group]))
 
-# %% ../../nbs/2_fas/02_reductions.ipynb #4335949a
+# %% ../../nbs/2_fas/02_reductions.ipynb #07138396
 @dataclass(frozen=True, eq=False)
 class Reduced:
     """What is left of a problem: strong components, numbered one after another."""

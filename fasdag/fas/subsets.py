@@ -13,7 +13,7 @@ from ..graphs.digraphs import Floats, Ints
 from ..runtime.kernels import kernel
 from ..runtime.run import Run
 
-# %% ../../nbs/2_fas/06_subsets.ipynb #21ccb225
+# %% ../../nbs/2_fas/06_subsets.ipynb #8c0facd3
 TINY = 12  # nodes
 
 
@@ -37,7 +37,7 @@ def _solve(
         order[p] = first + last[nodes]
         nodes ^= 1 << last[nodes]
 
-# %% ../../nbs/2_fas/06_subsets.ipynb #e6736e5f
+# %% ../../nbs/2_fas/06_subsets.ipynb #4d6dc0fb
 def solve_tiny(W: Matrix, sizes: Ints, order: Ints, run: Run) -> Ints:
     """Put each tiny component's part of `order` right. Returns the components that were solved."""
     space = np.empty(1 << TINY), np.empty(1 << TINY, dtype=np.int8)

@@ -14,7 +14,7 @@ import numpy as np
 from .digraphs import Digraph, Ints
 from ..runtime.errors import InputError
 
-# %% ../../nbs/1_graphs/01_acyclicity.ipynb #5fbddf67
+# %% ../../nbs/1_graphs/01_acyclicity.ipynb #efba6787
 def topological_order(
     graph: Digraph, names: Sequence[Hashable] | None = None, what: str = "The arcs"
 ) -> Ints:
@@ -26,7 +26,7 @@ def topological_order(
         cycle = " -> ".join(repr(names[v] if names else v) for v in error.args[1])
         raise InputError(f"{what} must not form a cycle, but they do: {cycle}.") from None
 
-# %% ../../nbs/1_graphs/01_acyclicity.ipynb #365a4a97
+# %% ../../nbs/1_graphs/01_acyclicity.ipynb #ad506cd2
 def positions(order: Ints) -> Ints:
     """The place of each node in `order`."""
     position = np.empty_like(order)

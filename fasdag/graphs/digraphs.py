@@ -18,13 +18,13 @@ from ..runtime.errors import InputError
 if TYPE_CHECKING:
     import networkx as nx
 
-# %% ../../nbs/1_graphs/00_digraphs.ipynb #4197cb74
+# %% ../../nbs/1_graphs/00_digraphs.ipynb #4e11dca9
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.signedinteger[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 Graph: TypeAlias = "nx.DiGraph[Any]"
 
-# %% ../../nbs/1_graphs/00_digraphs.ipynb #0b9099c0
+# %% ../../nbs/1_graphs/00_digraphs.ipynb #cd2aa4ca
 @dataclass(frozen=True, eq=False)
 class Digraph:
     """Nodes `0..d-1`, and an arc `tail[e] -> head[e]` of weight `weight[e]` for each `e`."""
@@ -69,7 +69,7 @@ class Digraph:
             graph.add_edge(names[tail], names[head], weight=weight + parallel)
         return graph
 
-# %% ../../nbs/1_graphs/00_digraphs.ipynb #02a7d85b
+# %% ../../nbs/1_graphs/00_digraphs.ipynb #bb23a451
 class Named(NamedTuple):
     """A graph, and the user's name for each node."""
 
@@ -96,7 +96,7 @@ def as_digraph(graph: Any, weight: str | None = "weight") -> Named:
         raise InputError(f"The arc {arc} has the weight {digraph.weight[e]}. Give it a number.")
     return Named(names, digraph)
 
-# %% ../../nbs/1_graphs/00_digraphs.ipynb #5250334a
+# %% ../../nbs/1_graphs/00_digraphs.ipynb #a3b951c4
 def _from_networkx(graph: Any, key: str | None) -> Named:
     if not graph.is_directed():
         raise InputError("The graph is undirected. Pass a DiGraph, whose arcs have a direction.")
@@ -108,7 +108,7 @@ def _from_networkx(graph: Any, key: str | None) -> Named:
         raise InputError(f"Each arc's {key!r} must be a number: {error}.") from None
     return Named(list(index), Digraph.from_arcs(len(index), arcs, weight))
 
-# %% ../../nbs/1_graphs/00_digraphs.ipynb #d2ead1df
+# %% ../../nbs/1_graphs/00_digraphs.ipynb #62e72643
 def _from_matrix(matrix: Any) -> Named:
     from scipy import sparse
 

@@ -16,7 +16,7 @@ import numpy as np
 from .acyclicity import positions, topological_order
 from .digraphs import Bools, Digraph, Graph, Ints, as_digraph
 
-# %% ../../nbs/1_graphs/02_equivalence.ipynb #3207b0f6
+# %% ../../nbs/1_graphs/02_equivalence.ipynb #cd64ff28
 def _compelled_by_data(dag: Digraph) -> Bools:
     order = topological_order(dag)
     position, parents = positions(order).tolist(), dag.parents()
@@ -28,7 +28,7 @@ def _compelled_by_data(dag: Digraph) -> Bools:
                 fixed[node] = fixed[latest]
     return np.array([tail in fixed[head] for tail, head in dag.arcs], dtype=bool)
 
-# %% ../../nbs/1_graphs/02_equivalence.ipynb #a689e9ab
+# %% ../../nbs/1_graphs/02_equivalence.ipynb #a18ac438
 class _Partial:
     """A graph with both arcs and undecided lines."""
 
@@ -78,7 +78,7 @@ def compelled(dag: Digraph, known: Bools | None = None) -> Bools:
     above = _with_knowledge(dag, fixed, known).above
     return np.array([tail in above[head] for tail, head in dag.arcs])
 
-# %% ../../nbs/1_graphs/02_equivalence.ipynb #05ad9d68
+# %% ../../nbs/1_graphs/02_equivalence.ipynb #c7ea2ea6
 def cpdag(graph: Any) -> Graph:
     """The equivalence class of a DAG, as a networkx graph.
 
@@ -98,7 +98,7 @@ def partly_directed(names: Sequence[Hashable], dag: Digraph, fixed: Bools) -> Gr
             result.add_edge(names[head], names[tail], oriented=False)
     return result
 
-# %% ../../nbs/1_graphs/02_equivalence.ipynb #6695d81a
+# %% ../../nbs/1_graphs/02_equivalence.ipynb #df7edcd2
 def canonical(dag: Digraph, known: Bools | None = None, position: Ints | None = None) -> Digraph:
     """The same DAG for each equivalent one that has the `known` arcs. Sorted; weights are 1.
 

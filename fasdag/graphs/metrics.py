@@ -15,7 +15,7 @@ from .digraphs import as_digraph
 from .equivalence import cpdag
 from ..runtime.errors import InputError, some
 
-# %% ../../nbs/1_graphs/04_metrics.ipynb #91f127d9
+# %% ../../nbs/1_graphs/04_metrics.ipynb #a83d5a20
 _Weights = dict[tuple[Hashable, Hashable], float]
 
 
@@ -31,18 +31,18 @@ def _arcs(found: Any, truth: Any) -> tuple[_Weights, _Weights]:
     )
     return ours, theirs
 
-# %% ../../nbs/1_graphs/04_metrics.ipynb #fca888fc
+# %% ../../nbs/1_graphs/04_metrics.ipynb #410bb465
 def shd(found: Any, truth: Any) -> int:
     """The number of pairs of nodes that are linked differently in the two graphs."""
     ours, theirs = _arcs(found, truth)
     return len({frozenset(arc) for arc in ours.keys() ^ theirs.keys()})
 
-# %% ../../nbs/1_graphs/04_metrics.ipynb #054a04e9
+# %% ../../nbs/1_graphs/04_metrics.ipynb #1865e3d7
 def cpdag_shd(found: Any, truth: Any) -> int:
     """The SHD between the equivalence classes of two DAGs."""
     return shd(cpdag(found), cpdag(truth))
 
-# %% ../../nbs/1_graphs/04_metrics.ipynb #e2794d8f
+# %% ../../nbs/1_graphs/04_metrics.ipynb #7020c897
 def precision(found: Any, truth: Any) -> float:
     """The share of the arcs found that are true; 1 if none were found."""
     ours, theirs = _arcs(found, truth)
@@ -53,7 +53,7 @@ def recall(found: Any, truth: Any) -> float:
     """The share of the true arcs that were found; 1 if there are none."""
     return precision(truth, found)
 
-# %% ../../nbs/1_graphs/04_metrics.ipynb #02f2582a
+# %% ../../nbs/1_graphs/04_metrics.ipynb #aa03a624
 def average_precision(found: Any, truth: Any) -> float:
     """The area under the precision-recall curve, as a threshold on `|weight|` falls to zero."""
     ours, theirs = _arcs(found, truth)
@@ -63,7 +63,7 @@ def average_precision(found: Any, truth: Any) -> float:
     hits = np.bincount(rank, weights=[arc in theirs for arc in ours])
     return float(hits @ (hits.cumsum() / np.bincount(rank).cumsum()) / len(theirs))
 
-# %% ../../nbs/1_graphs/04_metrics.ipynb #35043d9a
+# %% ../../nbs/1_graphs/04_metrics.ipynb #684df079
 def normalised_error(found: Any, truth: Any) -> float:
     """The squared error of the weights, as a share of the squared true weights."""
     ours, theirs = _arcs(found, truth)

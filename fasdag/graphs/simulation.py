@@ -16,7 +16,7 @@ from .acyclicity import topological_order
 from .digraphs import Digraph, Floats, Graph, Ints
 from ..runtime.errors import InputError, check_choice, check_number
 
-# %% ../../nbs/1_graphs/03_simulation.ipynb #4657f859
+# %% ../../nbs/1_graphs/03_simulation.ipynb #14c6236f
 def _erdos_renyi(d: int, degree: float, rng: np.random.Generator) -> Ints:
     import networkx as nx
 
@@ -33,7 +33,7 @@ def _scale_free(d: int, degree: float, rng: np.random.Generator) -> Ints:
 
 GRAPHS = {"erdos-renyi": _erdos_renyi, "scale-free": _scale_free}
 
-# %% ../../nbs/1_graphs/03_simulation.ipynb #0152b964
+# %% ../../nbs/1_graphs/03_simulation.ipynb #eca69630
 def random_dag(
     d: int, degree: float, graph: str = "erdos-renyi", seed: int | np.random.Generator = 0
 ) -> Digraph:
@@ -44,7 +44,7 @@ def random_dag(
     forward = np.sort(rng.permutation(d)[links], axis=1)
     return Digraph.from_arcs(d, np.unique(rng.permutation(d)[forward], axis=0))
 
-# %% ../../nbs/1_graphs/03_simulation.ipynb #17a64d3d
+# %% ../../nbs/1_graphs/03_simulation.ipynb #97237568
 def propagate(dag: Digraph, noise: Floats, categorical: Container[int] = ()) -> Floats:
     """The `X` that solves `X = X @ W + noise`. A `categorical` node is cut into -1, 0 and 1."""
     X = np.array(noise, order="F")
@@ -57,7 +57,7 @@ def propagate(dag: Digraph, noise: Floats, categorical: Container[int] = ()) -> 
             X[:, node] = np.searchsorted(np.quantile(X[:, node], [1 / 3, 2 / 3]), X[:, node]) - 1
     return X
 
-# %% ../../nbs/1_graphs/03_simulation.ipynb #7ec71e75
+# %% ../../nbs/1_graphs/03_simulation.ipynb #a4286b08
 NOISES: dict[str, Callable[[np.random.Generator, tuple[int, int]], Floats]] = {
     "gaussian": lambda rng, size: rng.standard_normal(size),
     "uniform": lambda rng, size: rng.uniform(-(3**0.5), 3**0.5, size),
@@ -66,7 +66,7 @@ NOISES: dict[str, Callable[[np.random.Generator, tuple[int, int]], Floats]] = {
     "gumbel": lambda rng, size: (rng.gumbel(0, 1, size) - np.euler_gamma) * 6**0.5 / np.pi,
 }
 
-# %% ../../nbs/1_graphs/03_simulation.ipynb #4f502b57
+# %% ../../nbs/1_graphs/03_simulation.ipynb #e705b956
 @dataclass(frozen=True, eq=False)
 class Simulation:
     """A simulated `table`, its true `graph`, and the standard deviation of each column's noise."""
@@ -79,7 +79,7 @@ class Simulation:
         n, d = self.table.shape
         return f"Simulation({n:,} rows, {d:,} columns, {self.graph.number_of_edges():,} arcs)"
 
-# %% ../../nbs/1_graphs/03_simulation.ipynb #520477fa
+# %% ../../nbs/1_graphs/03_simulation.ipynb #667469e2
 MAX_SIMULATED = 10**9  # cells in the table, and a hundredth as many arcs
 
 
@@ -99,7 +99,7 @@ def _check_range(name: str, bounds: tuple[float, float]) -> None:
     check_number(f"The lowest of {name}", bounds[0], strict=True)
     check_number(f"The highest of {name}", bounds[1], bounds[0])
 
-# %% ../../nbs/1_graphs/03_simulation.ipynb #0865f35e
+# %% ../../nbs/1_graphs/03_simulation.ipynb #1575d52f
 def simulate(
     d: int = 20,
     n: int = 1000,

@@ -12,11 +12,11 @@ from difflib import get_close_matches
 from numbers import Integral, Real
 from typing import Any
 
-# %% ../../nbs/0_runtime/00_errors.ipynb #9c09e9df
+# %% ../../nbs/0_runtime/00_errors.ipynb #a2171e90
 class InputError(ValueError):
     """The data or a setting cannot be used. The message says where, and what to do."""
 
-# %% ../../nbs/0_runtime/00_errors.ipynb #4de17a95
+# %% ../../nbs/0_runtime/00_errors.ipynb #4724871b
 def check_number(
     name: str,
     value: object,
@@ -36,7 +36,7 @@ def check_number(
     bound += f" and at most {most}" if most < math.inf else ""
     raise InputError(f"{name} must be {kind} {bound}, not {value!r}.")
 
-# %% ../../nbs/0_runtime/00_errors.ipynb #e8b05787
+# %% ../../nbs/0_runtime/00_errors.ipynb #8fcb2c9f
 def check_choice(name: str, value: object, choices: Collection[str]) -> None:
     """Require one of `choices`, and suggest the nearest."""
     if isinstance(value, str) and value in choices:
@@ -64,7 +64,7 @@ def locate(source: str, wanted: Iterable[Any], names: Sequence[Hashable]) -> lis
         places.append(place)
     return places
 
-# %% ../../nbs/0_runtime/00_errors.ipynb #03d59e66
+# %% ../../nbs/0_runtime/00_errors.ipynb #ceeadb1d
 def some(names: Iterable[object], most: int = 6) -> str:
     """The first few `names`, quoted, and a count of the rest."""
     names = list(names)

@@ -19,13 +19,13 @@ from typing import Any, TypeVar, cast
 from numba import njit, types
 from numba.core import event
 
-# %% ../../nbs/0_runtime/01_kernels.ipynb #df7e5e10
+# %% ../../nbs/0_runtime/01_kernels.ipynb #98380b7e
 @cache
 def _source_digest() -> str:
     sources = sorted(Path(str(files("fasdag"))).rglob("*.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
 
-# %% ../../nbs/0_runtime/01_kernels.ipynb #3ecfb6a0
+# %% ../../nbs/0_runtime/01_kernels.ipynb #39a3a056
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -47,12 +47,12 @@ def kernel(function: Function) -> Function:
             compiled.enable_caching()
     return cast(Function, compiled)
 
-# %% ../../nbs/0_runtime/01_kernels.ipynb #ec404527
+# %% ../../nbs/0_runtime/01_kernels.ipynb #6dedc778
 def inlined(function: Function) -> Function:
     """Make `function` part of each kernel that calls it."""
     return cast(Function, njit(inline="always")(function))
 
-# %% ../../nbs/0_runtime/01_kernels.ipynb #394dfdfd
+# %% ../../nbs/0_runtime/01_kernels.ipynb #c4738f2a
 class _Compiler(event.Listener):  # type: ignore[misc]
     """Follows numba while it compiles the package's kernels."""
 

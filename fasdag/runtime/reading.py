@@ -20,7 +20,7 @@ import pandas as pd
 from .errors import InputError
 from .writing import FilePath
 
-# %% ../../nbs/0_runtime/04_reading.ipynb #5de43f24
+# %% ../../nbs/0_runtime/04_reading.ipynb #44534abb
 @contextmanager
 def open_text(path: FilePath, encoding: str = "utf-8-sig") -> Iterator[TextIO]:
     """Open a text file, gzipped if its name ends in `.gz`. Failures become `InputError`."""
@@ -42,7 +42,7 @@ def extension(path: FilePath) -> str:
     """The end of a file's name, in lower case, that tells its format. `.gz` is passed over."""
     return Path(Path(path).name.lower().removesuffix(".gz")).suffix
 
-# %% ../../nbs/0_runtime/04_reading.ipynb #d63f25b9
+# %% ../../nbs/0_runtime/04_reading.ipynb #6f001a8e
 def decimal_mark(cells: list[str], separator: str) -> str:
     """The decimal mark that a sample of a file's `cells` shows."""
     digits = r"\d+" if separator == ";" else r"\d{2,}"

@@ -24,7 +24,7 @@ from threadpoolctl import ThreadpoolController
 from .errors import check_number
 from .kernels import compiler
 
-# %% ../../nbs/0_runtime/02_run.ipynb #c5301693
+# %% ../../nbs/0_runtime/02_run.ipynb #4f20c65d
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
@@ -98,7 +98,7 @@ class Run:
                 wave = tasks[first : first + threads]
                 yield from pool.map(function, wave) if threads > 1 else map(function, wave)
 
-# %% ../../nbs/0_runtime/02_run.ipynb #da524dc3
+# %% ../../nbs/0_runtime/02_run.ipynb #087ad52e
 class _Bar:
     """A progress bar that waits a second before it appears."""
 
@@ -127,7 +127,7 @@ class _Bar:
         if self._tqdm is not None:
             self._tqdm.close()
 
-# %% ../../nbs/0_runtime/02_run.ipynb #12c37c42
+# %% ../../nbs/0_runtime/02_run.ipynb #b07fac87
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C stopped a run. `result` is the best answer that it had found."""
 
@@ -135,7 +135,7 @@ class Interrupted(KeyboardInterrupt):
         super().__init__("stopped early; the best answer so far is this exception's .result")
         self.result = result
 
-# %% ../../nbs/0_runtime/02_run.ipynb #bab106f5
+# %% ../../nbs/0_runtime/02_run.ipynb #36f3f86b
 @contextmanager
 def _deferred_interrupt(run: Run) -> Iterator[None]:
     def on_interrupt(*_: object) -> None:
@@ -149,7 +149,7 @@ def _deferred_interrupt(run: Run) -> Iterator[None]:
             stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, on_interrupt))
         yield
 
-# %% ../../nbs/0_runtime/02_run.ipynb #734296c2
+# %% ../../nbs/0_runtime/02_run.ipynb #be7c91c8
 _thread_pools = cache(ThreadpoolController)
 
 

@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 
 from .errors import InputError
 
-# %% ../../nbs/0_runtime/03_writing.ipynb #c61313d2
+# %% ../../nbs/0_runtime/03_writing.ipynb #62f3f7f8
 FilePath = str | os.PathLike[str]
 
 
@@ -37,7 +37,7 @@ def check_output(path: FilePath, suffixes: Collection[str], *inputs: FilePath) -
         return
     raise InputError(f"Cannot write {str(path)!r}: {problem}.")
 
-# %% ../../nbs/0_runtime/03_writing.ipynb #c261679e
+# %% ../../nbs/0_runtime/03_writing.ipynb #b6d4c662
 @contextmanager
 def replacing(path: FilePath) -> Iterator[Path]:
     """A path to write to, which replaces `path` if the block succeeds."""
@@ -51,7 +51,7 @@ def replacing(path: FilePath) -> Iterator[Path]:
             shutil.copymode(target, draft)  # a private file stays private
         draft.replace(target)
 
-# %% ../../nbs/0_runtime/03_writing.ipynb #8f1fdca5
+# %% ../../nbs/0_runtime/03_writing.ipynb #b287f534
 def as_cell(name: object) -> str:
     """`name` as the text of a CSV cell that no spreadsheet will run."""
     text = str(name)

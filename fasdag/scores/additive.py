@@ -14,7 +14,7 @@ from ..data.parent_sets import LocalScores
 from ..graphs.digraphs import Digraph, Floats, Ints
 from ..runtime.run import Run
 
-# %% ../../nbs/5_scores/19_additive.ipynb #4335187f
+# %% ../../nbs/5_scores/19_additive.ipynb #4bffed20
 def _least_absolute(A: Floats, s: Floats) -> Floats:
     import highspy
 
@@ -28,7 +28,7 @@ def _least_absolute(A: Floats, s: Floats) -> Floats:
     lp.run()
     return np.array(lp.getSolution().col_value)
 
-# %% ../../nbs/5_scores/19_additive.ipynb #ce74ff35
+# %% ../../nbs/5_scores/19_additive.ipynb #577e5f9d
 def _least_squares(A: Floats, s: Floats) -> Floats:
     from scipy.optimize import nnls
 
@@ -43,7 +43,7 @@ def _least_squares(A: Floats, s: Floats) -> Floats:
 
 LOSSES = {"absolute": _least_absolute, "squared": _least_squares}
 
-# %% ../../nbs/5_scores/19_additive.ipynb #79b5e78c
+# %% ../../nbs/5_scores/19_additive.ipynb #358fd6a3
 class Additive(NamedTuple):
     """A bias for each node, and a score for each arc that is in some set, sorted by head."""
 

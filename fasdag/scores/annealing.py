@@ -21,7 +21,7 @@ from .moves import BATCH, moves, sweep
 from .stepwise import regression
 from .wishes import TIE, Bits, grant, wishes_of
 
-# %% ../../nbs/5_scores/06_annealing.ipynb #db57d6a9
+# %% ../../nbs/5_scores/06_annealing.ipynb #ea397175
 _HOT, _COOL, _COLD = 2.0, 0.15, 0.001
 _SLACK = 6.5
 _ROUNDS, _SWEEPS = 10, 3  # of cooling at an effort of 1, and in each of those rounds
@@ -107,7 +107,7 @@ class Annealer:
         for some, wishes in zip(tasks, self.run.map(task, tasks), strict=False):
             self._wishes[some] = wishes
 
-# %% ../../nbs/5_scores/06_annealing.ipynb #bc8ea7a3
+# %% ../../nbs/5_scores/06_annealing.ipynb #9570db82
 def _budget(search: Annealer, effort: float) -> float:
     """The count of operations at which a phase that begins now must end."""
     return float(search.r.work[0] + effort * 5e7 * (search.d + 100))
@@ -132,7 +132,7 @@ def _cool(search: Annealer, effort: float, slack: float) -> Iterator[float]:
     for _ in range(2):
         search.round(_COLD, 1, slack)
 
-# %% ../../nbs/5_scores/06_annealing.ipynb #e538b929
+# %% ../../nbs/5_scores/06_annealing.ipynb #922881de
 def anneal(search: Annealer, effort: float | None) -> None:
     """Improve `search.best`. An `effort` of None is 1, or open-ended if there is a time limit."""
     run, open_ended = search.run, effort is None and search.run.time_limit is not None

@@ -15,7 +15,7 @@ from ..graphs.digraphs import Floats, Ints
 from ..runtime.errors import InputError
 from ..runtime.kernels import kernel
 
-# %% ../../nbs/5_scores/10_blocks.ipynb #51206bfe
+# %% ../../nbs/5_scores/10_blocks.ipynb #b3a04ce7
 def features(x: Floats, levels: int, curved: bool) -> Floats:
     """The block of columns for one variable."""
     if levels:
@@ -28,7 +28,7 @@ def features(x: Floats, levels: int, curved: bool) -> Floats:
         [x, np.polynomial.legendre.legvander(2 * rank / len(x) - 1, degree)[:, 2:]]
     )
 
-# %% ../../nbs/5_scores/10_blocks.ipynb #a54fd9a8
+# %% ../../nbs/5_scores/10_blocks.ipynb #4bf080ea
 def normal_scores(X: Floats) -> Floats:
     """Each column's ranks, as quantiles of the normal distribution. Missing cells stay missing."""
     from scipy.special import ndtri
@@ -36,7 +36,7 @@ def normal_scores(X: Floats) -> Floats:
     frame = pd.DataFrame(X)
     return np.asarray(ndtri(frame.rank() / (frame.count() + 1)))
 
-# %% ../../nbs/5_scores/10_blocks.ipynb #7a832d88
+# %% ../../nbs/5_scores/10_blocks.ipynb #3ceb15f0
 _RIDGE = 1e-7
 
 
@@ -65,7 +65,7 @@ def _log_dets(
             out[i] = base + total
     return base
 
-# %% ../../nbs/5_scores/10_blocks.ipynb #aa9c1326
+# %% ../../nbs/5_scores/10_blocks.ipynb #0f3acdaa
 class BlockScore:
     """The penalised Gaussian likelihood of each variable's block, given its parents' blocks."""
 

@@ -27,7 +27,7 @@ from .bounds import SetMethod
 from .gaussian import Fit
 from .searching import feasible_order, fit_sets
 
-# %% ../../nbs/5_scores/20_bnsl2mas.ipynb #a662c9a3
+# %% ../../nbs/5_scores/20_bnsl2mas.ipynb #416e7fad
 VARIANTS = ("base", "bounded", "complete", "lazy")
 
 
@@ -73,7 +73,7 @@ class _Arcs:
                 if x[row.variables] @ weights > row.high + 1e-3:
                     yield row
 
-# %% ../../nbs/5_scores/20_bnsl2mas.ipynb #7adf4f58
+# %% ../../nbs/5_scores/20_bnsl2mas.ipynb #2ea5232e
 def _solve_mas(
     scores: LocalScores, arcs: Digraph, start: Ints, method: "BNSL2MAS", run: Run
 ) -> tuple[Digraph, float]:
@@ -108,7 +108,7 @@ def _solve_mas(
     mas = Digraph(graph.d, graph.tail[kept], graph.head[kept], graph.weight[kept])
     return mas, float(mas.weight.sum() + gap)
 
-# %% ../../nbs/5_scores/20_bnsl2mas.ipynb #417b963d
+# %% ../../nbs/5_scores/20_bnsl2mas.ipynb #4cbd6b7a
 def _local_arcs(scores: LocalScores, rows: Ints) -> Digraph:
     node, (holder, place) = scores.node, np.nonzero(scores.parents < scores.d)
     current = (scores.parents[:, :, None] == scores.parents[rows[node]][:, None, :]).any(axis=2)
@@ -143,7 +143,7 @@ def _order_of(scores: LocalScores, arcs: Digraph, run: Run) -> Ints:
 def _serves_all(scores: LocalScores, allowed: Bools) -> bool:
     return bool(np.logical_or.reduceat(allowed, scores.first[:-1]).all())
 
-# %% ../../nbs/5_scores/20_bnsl2mas.ipynb #2beb7b4a
+# %% ../../nbs/5_scores/20_bnsl2mas.ipynb #106ea55c
 @dataclass(frozen=True, kw_only=True)
 class BNSL2MAS(SetMethod):
     """Learn a network through one exact maximum acyclic subgraph (Gillot 2023).

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['prove', 'SetMethod', 'Exact']
 
-# %% ../../nbs/5_scores/18_bounds.ipynb #3c2fe194
+# %% ../../nbs/5_scores/18_bounds.ipynb #93cb7688
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
@@ -25,9 +25,9 @@ from .choosing import ScoreSetting, TableScore, check_score, settle
 from .enumeration import list_sets
 from .gaussian import Fit
 from .missing import fit_filled
-from .searching import fit_sets, fit_table, search_sets
+from .searching import derived_nodes, fit_sets, search_sets, with_derived
 
-# %% ../../nbs/5_scores/18_bounds.ipynb #09155d73
+# %% ../../nbs/5_scores/18_bounds.ipynb #4c45fde6
 @kernel
 def _grow(
     node: Ints, parents: Ints, x: Floats, seed: int, change: Floats, inside: Bools, members: Ints
@@ -55,7 +55,7 @@ def _grow(
                     new = u
     return best
 
-# %% ../../nbs/5_scores/18_bounds.ipynb #c15f039f
+# %% ../../nbs/5_scores/18_bounds.ipynb #791c18be
 def _broken_clusters(scores: LocalScores, x: Floats, order: Ints, run: Run) -> list[Row]:
     d, used = scores.d, np.flatnonzero(x > 1e-6)
     arcs = scores.graph(used)
@@ -83,7 +83,7 @@ def _broken_clusters(scores: LocalScores, x: Floats, order: Ints, run: Run) -> l
         )
     return rows
 
-# %% ../../nbs/5_scores/18_bounds.ipynb #68e23f17
+# %% ../../nbs/5_scores/18_bounds.ipynb #ead9feed
 def _one_each(scores: LocalScores) -> list[Row]:
     return [Row(range(scores.first[v], scores.first[v + 1]), 1, 1) for v in range(scores.d)]
 
@@ -127,7 +127,7 @@ def prove(scores: LocalScores, order: Ints, solver: str, run: Run) -> tuple[Ints
     rows = np.flatnonzero(keep)[x > 0.5]
     return rows, max(min(gap, float(regret[rows].sum()) - lp.bound), 0)
 
-# %% ../../nbs/5_scores/18_bounds.ipynb #13d28b91
+# %% ../../nbs/5_scores/18_bounds.ipynb #c575305d
 @dataclass(frozen=True)
 class SetMethod:
     """A method that works on scored sets, and lists them first if it is given a table."""
@@ -145,26 +145,35 @@ class SetMethod:
         raise NotImplementedError
 
     def fit(self, table: Table, run: Run) -> Fit:
-        used = settle(table, self.score, self.penalty)
+        return fit_filled(table, run, lambda filled: self._fit(filled, run), self.max_parents)
 
-        def on(filled: Table) -> Fit:
-            if not len(filled.columns):
-                return Fit(filled.rules.required_graph(), np.zeros(0), 0.0)
-            score = TableScore(filled, **used)
-            scores = list_sets(filled, score, self.max_parents, run)
-            whole = not run.stopped
-            found = self.fit_scores(scores, run if whole else Run(time_limit=0.3))
-            fit = replace(fit_table(filled, score, found.dag), settings=found.settings | used)
-            if not whole or table.missing or found.upper_bound is None:
-                return fit
-            bound = fit.score + (found.upper_bound - found.score)
-            return replace(
-                fit, upper_bound=bound, notes=(*found.notes, f"The bound covers {scores.scope}.")
-            )
+    def _fit(self, table: Table, run: Run) -> Fit:
+        if not len(table.columns):
+            return Fit(table.rules.required_graph(), np.zeros(0), 0.0)
+        used, sources = (
+            settle(table, self.score, self.penalty),
+            derived_nodes(table, self.max_parents, run),
+        )
+        score = TableScore(table, **used)
+        scores = list_sets(table, score, self.max_parents, run)
+        involved = np.isin(scores.parents, list(sources)).any(axis=1) | np.isin(
+            scores.node, list(sources)
+        )
+        scores, whole = (
+            scores.subset(~involved | (scores.parents[:, 0] == scores.d)),
+            not run.stopped,
+        )
+        found = self.fit_scores(scores, run if whole else Run(time_limit=0.3))
+        fit = replace(with_derived(table, score, found.dag, sources), settings=used)
+        if not whole or found.upper_bound is None:
+            return fit
+        note = (
+            f"The bound covers {scores.scope}{', with exact functions set aside' * bool(sources)}."
+        )
+        bound = fit.score + (found.upper_bound - found.score)
+        return replace(fit, upper_bound=bound, notes=(*fit.notes, note))
 
-        return fit_filled(table, run, on)
-
-# %% ../../nbs/5_scores/18_bounds.ipynb #1649aed2
+# %% ../../nbs/5_scores/18_bounds.ipynb #09972328
 @dataclass(frozen=True)
 class Exact(SetMethod):
     """The best graph, with a proof; or at a time limit, the best found and an `upper_bound`.

@@ -19,7 +19,7 @@ from .blocks import BlockScore, normal_scores
 from .counting import DISCRETE, DiscreteScore
 from .gaussian import default_penalty
 
-# %% ../../nbs/5_scores/11_choosing.ipynb #6857d8d5
+# %% ../../nbs/5_scores/11_choosing.ipynb #7894edfa
 ScoreSetting: TypeAlias = str | Callable[["pd.Series[Any]", pd.DataFrame], float] | None
 SCORES = (*DISCRETE, "ranks", "basis")
 
@@ -55,7 +55,7 @@ def settle(table: Table, score: ScoreSetting, penalty: float | None) -> dict[str
         penalty = 1 if discrete else default_penalty(len(table.values), len(table.columns))
     return {"score": score, "penalty": penalty}
 
-# %% ../../nbs/5_scores/11_choosing.ipynb #2cf730b7
+# %% ../../nbs/5_scores/11_choosing.ipynb #60600f9f
 class _UserScore:
     equivalent = False
 
@@ -80,7 +80,7 @@ class _UserScore:
         more = [self._local(node, *parents, u) for u in candidates.tolist()]
         return self._local(node, *parents), np.array(more)
 
-# %% ../../nbs/5_scores/11_choosing.ipynb #089cb855
+# %% ../../nbs/5_scores/11_choosing.ipynb #f867579f
 class TableScore:
     """The score of a table that has no missing cells."""
 

@@ -18,7 +18,7 @@ from ..graphs.digraphs import Floats
 from ..runtime.errors import InputError
 from ..runtime.run import Run
 
-# %% ../../nbs/5_scores/00_correlation.ipynb #4d69e88b
+# %% ../../nbs/5_scores/00_correlation.ipynb #d8e1416e
 @dataclass(frozen=True, eq=False)
 class Moments:
     """What a linear model needs to know of a table. `corr` is empty if the run stopped first."""
@@ -29,7 +29,7 @@ class Moments:
     corr: Floats
     rules: Rules
 
-# %% ../../nbs/5_scores/00_correlation.ipynb #e56e6d80
+# %% ../../nbs/5_scores/00_correlation.ipynb #4c6900d4
 _TILE = 2048  # columns
 _TASK = 4 * 10**9  # multiplications
 _CACHE = 2**16  # cells
@@ -55,7 +55,7 @@ def _product(table: Table, left: slice, right: slice, rows: range) -> Floats:
             total += part(first)
     return total
 
-# %% ../../nbs/5_scores/00_correlation.ipynb #b030f7d3
+# %% ../../nbs/5_scores/00_correlation.ipynb #13ddb82b
 DIAGONAL = 1 + 1e-12
 
 
@@ -90,7 +90,7 @@ def moments(table: Table, run: Run) -> Moments:
     np.fill_diagonal(corr, DIAGONAL)
     return Moments(table.nodes, n, norm / np.sqrt(n), corr, table.rules)
 
-# %% ../../nbs/5_scores/00_correlation.ipynb #18f19a87
+# %% ../../nbs/5_scores/00_correlation.ipynb #5ace4fa5
 def _norms(squares: Floats, names: list[Hashable]) -> Floats:
     for i in np.flatnonzero(~((squares > 1e-280) & (squares < 1e280)))[:1]:
         raise InputError(f"Column {names[i]!r} is too large or too small to square. Rescale it.")

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ..graphs.digraphs import Floats, Ints
 from ..runtime.kernels import inlined, kernel
 
-# %% ../../nbs/5_scores/09_counting.ipynb #aa62c2cf
+# %% ../../nbs/5_scores/09_counting.ipynb #36d00ac4
 DISCRETE = ("bic", "aic", "qnml", "bdeu", "k2", "sparse-bdeu")
 _QNML, _BDEU, _K2 = 2, 3, 4
 
@@ -70,7 +70,7 @@ def _complexity(c: Counts, q: float, r: int) -> float:
         total -= sign * 0.5 * log(root + 2 / ratio)
     return total
 
-# %% ../../nbs/5_scores/09_counting.ipynb #2b331768
+# %% ../../nbs/5_scores/09_counting.ipynb #be19132b
 @kernel
 def _split(c: Counts, cells: int, node: int, compact: bool) -> int:
     """Divide the cells by the levels of `node`. Returns how many there are now."""
@@ -90,7 +90,7 @@ def _split(c: Counts, cells: int, node: int, compact: bool) -> int:
         cell[i] = c.tally[cell[i]]
     return count
 
-# %% ../../nbs/5_scores/09_counting.ipynb #68e19f47
+# %% ../../nbs/5_scores/09_counting.ipynb #d56df81d
 _MASKS = 64
 
 
@@ -121,7 +121,7 @@ def _divide(c: Counts, cells: int, u: int) -> None:
             tally[level * cells + cell] = shared
             tally[cell] -= tally[level * cells + cell]
 
-# %% ../../nbs/5_scores/09_counting.ipynb #79a88810
+# %% ../../nbs/5_scores/09_counting.ipynb #6cd1762e
 @kernel
 def _total(c: Counts, counts: Ints, cells: int, levels: int, q: float, r: int) -> float:
     prior, total = 1.0 if c.kind == _K2 else 1 / (q * r), -_complexity(c, q, r)
@@ -151,7 +151,7 @@ def _extend(c: Counts, node: int, parents: Ints, candidates: Ints, out: Floats) 
         out[i] = _total(c, c.tally, cells, c.arity[u], q * c.arity[u], r)
     return _total(c, c.size, cells, 1, q, r)
 
-# %% ../../nbs/5_scores/09_counting.ipynb #36a7a18e
+# %% ../../nbs/5_scores/09_counting.ipynb #ec7b1316
 class DiscreteScore:
     """One of `DISCRETE` on a matrix of codes. `penalty` multiplies the price of BIC."""
 

@@ -24,7 +24,7 @@ from .gaussian import Fit, default_penalty, fit_gaussian, regress
 from .stepwise import EXPLAINED
 from .subsets import SMALL, best_dag, local_costs
 
-# %% ../../nbs/5_scores/08_dependence.ipynb #c65700ec
+# %% ../../nbs/5_scores/08_dependence.ipynb #67a221b6
 def derived_member(weights: dict[int, float], names: list[Hashable], rules: Rules) -> int | None:
     """The member of an exact relation to set aside, or None if the knowledge lets none be."""
     sides = [[v for v, c in weights.items() if (c > 0) == sign] for sign in (True, False)]
@@ -40,7 +40,7 @@ def derived_member(weights: dict[int, float], names: list[Hashable], rules: Rule
         default=None,
     )
 
-# %% ../../nbs/5_scores/08_dependence.ipynb #f12d9f11
+# %% ../../nbs/5_scores/08_dependence.ipynb #b6c56aaf
 def _exact_relations(data: Moments, search: Annealer) -> dict[int, list[int]]:
     """Derived nodes and their sources, from the families of `search.best` that fit exactly."""
     dag, cost = search.best
@@ -59,7 +59,7 @@ def _exact_relations(data: Moments, search: Annealer) -> dict[int, list[int]]:
                 sources[member] = sorted(weights.keys() - {member})
     return sources
 
-# %% ../../nbs/5_scores/08_dependence.ipynb #c47f4210
+# %% ../../nbs/5_scores/08_dependence.ipynb #a06317c9
 def _improve(search: Annealer, effort: float | None) -> None:
     nodes, r = np.flatnonzero(search.active), search.r
     if len(nodes) > SMALL:
@@ -107,7 +107,7 @@ def describe(names: list[Hashable], sources: dict[int, list[int]]) -> tuple[str,
         notes[4:] = [f"So are {some(names[node] for node in sorted(sources)[4:])}, of others."]
     return tuple(notes)
 
-# %% ../../nbs/5_scores/08_dependence.ipynb #e82dc974
+# %% ../../nbs/5_scores/08_dependence.ipynb #a64a8f92
 def search_dag(
     data: Moments,
     run: Run,
@@ -136,7 +136,7 @@ def search_dag(
         fit, upper_bound=fit.score if proved else None, notes=describe(data.names, sources)
     )
 
-# %% ../../nbs/5_scores/08_dependence.ipynb #702eb327
+# %% ../../nbs/5_scores/08_dependence.ipynb #e1fd943e
 def exact_relations(data: Moments, run: Run) -> dict[int, list[int]]:
     """The derived nodes, and the sources of each."""
     sources: dict[int, list[int]] = {}

@@ -23,7 +23,7 @@ from ..runtime.writing import FilePath
 from .choosing import ScoreSetting, TableScore, check_score, settle
 from .missing import completed
 
-# %% ../../nbs/5_scores/17_enumeration.ipynb #afe2bd53
+# %% ../../nbs/5_scores/17_enumeration.ipynb #afd63d86
 def _node_sets(
     table: Table, score: TableScore, node: int, most: int, run: Run
 ) -> dict[tuple[int, ...], float]:
@@ -50,7 +50,7 @@ def _node_sets(
         within[choose[sets, range(size)].sum(axis=1)] = np.maximum(values, below)
     return kept
 
-# %% ../../nbs/5_scores/17_enumeration.ipynb #5b85d4b4
+# %% ../../nbs/5_scores/17_enumeration.ipynb #48babc78
 MAX_SETS = 100_000_000
 
 
@@ -73,7 +73,7 @@ def list_sets(table: Table, score: TableScore, most: int | None, run: Run) -> Lo
     scope = "the sets scored in time" if run.stopped else f"parent sets of up to {most} members"
     return replace(LocalScores.from_dicts(table.nodes, sets), scope=scope)
 
-# %% ../../nbs/5_scores/17_enumeration.ipynb #ef43d57a
+# %% ../../nbs/5_scores/17_enumeration.ipynb #efafd607
 def local_scores(
     table: Any,
     score: ScoreSetting = None,

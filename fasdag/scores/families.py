@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ..graphs.digraphs import Bools, Digraph, Floats, Ints
 from ..runtime.kernels import inlined, kernel
 
-# %% ../../nbs/5_scores/03_families.ipynb #8cba20a2
+# %% ../../nbs/5_scores/03_families.ipynb #4b8404aa
 class Families(NamedTuple):
     """A growing list. The parents of family `f` are `parent[start[f]:start[f + 1]]`."""
 
@@ -34,7 +34,7 @@ def _families(d: int, room: int, arcs: int) -> Families:
     cost, key, parent = np.empty(room), np.empty(room, np.uint64), np.empty(arcs, np.int32)
     return Families(np.zeros(1, np.int64), node, cost, key, start, parent, code)
 
-# %% ../../nbs/5_scores/03_families.ipynb #de17f0f2
+# %% ../../nbs/5_scores/03_families.ipynb #fec8a0a9
 @kernel
 def record(families: Families, pool: Ints, chosen: Ints, k: int, cost: float) -> int:
     """Append the family of node `pool[0]` and parents `pool[chosen[:k]]`. Returns its number."""
@@ -61,7 +61,7 @@ def has_room(families: Families) -> bool:
     spare: int = len(families.parent) - families.start[f]
     return f + 2 <= len(families.cost) and spare >= 2 * len(families.code)
 
-# %% ../../nbs/5_scores/03_families.ipynb #46a2a41c
+# %% ../../nbs/5_scores/03_families.ipynb #7b143c21
 class State(NamedTuple):
     """A DAG, and a real-valued position in (0, 1) for each node that its arcs respect."""
 
@@ -73,7 +73,7 @@ class State(NamedTuple):
     queue: Ints  # work space
     marked: Bools  # work space, all false between calls
 
-# %% ../../nbs/5_scores/03_families.ipynb #8d0b6717
+# %% ../../nbs/5_scores/03_families.ipynb #e644810c
 @kernel
 def adopt(state: State, families: Families, f: int) -> None:
     """Make `f` the family of its node."""
@@ -91,7 +91,7 @@ def adopt(state: State, families: Families, f: int) -> None:
         state.first_arc[parent] = arc
     state.family[node] = f
 
-# %% ../../nbs/5_scores/03_families.ipynb #d4e2713d
+# %% ../../nbs/5_scores/03_families.ipynb #a301433a
 class Snapshot(NamedTuple):
     """A DAG with its arcs sorted by head, and the cost of each node's family."""
 
@@ -107,7 +107,7 @@ def snapshot(state: State, families: Families) -> Snapshot:
     dag = Digraph(len(size), tail.astype(np.int64), head, np.ones(len(head)))
     return Snapshot(dag, families.cost[state.family])
 
-# %% ../../nbs/5_scores/03_families.ipynb #99383bc8
+# %% ../../nbs/5_scores/03_families.ipynb #8df3992c
 @kernel
 def _load(state: State, families: Families, pools: Ints, start: Ints, cost: Floats) -> None:
     for i in range(len(state.queue)):
@@ -129,7 +129,7 @@ def restore(saved: Snapshot, room: int) -> tuple[State, Families]:
     _load(state, families, pools, first + np.arange(d + 1), saved.cost)
     return state, families
 
-# %% ../../nbs/5_scores/03_families.ipynb #97c43f45
+# %% ../../nbs/5_scores/03_families.ipynb #777ef1a3
 @kernel
 def mark_descendants(state: State, node: int) -> int:
     """Mark `node` and its descendants, list them in `queue`, and return how many there are."""
@@ -145,7 +145,7 @@ def mark_descendants(state: State, node: int) -> int:
                 count += 1
     return count
 
-# %% ../../nbs/5_scores/03_families.ipynb #ebed715e
+# %% ../../nbs/5_scores/03_families.ipynb #b8d69835
 @kernel
 def place(state: State, families: Families, luck: Floats) -> None:
     """Space the nodes evenly along a random topological order. `luck` is uniform on [0, 1)."""

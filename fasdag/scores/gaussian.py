@@ -15,13 +15,13 @@ import numpy as np
 from ..graphs.digraphs import Digraph, Floats
 from .correlation import DIAGONAL, Moments
 
-# %% ../../nbs/5_scores/01_gaussian.ipynb #d9de3cef
+# %% ../../nbs/5_scores/01_gaussian.ipynb #07e717f7
 def default_penalty(n: int, d: int) -> float:
     """The penalty, in units of `ln n`, at which few arcs appear by chance."""
     search = 2.5 * log(max(d, 1))
     return (1 + search / log(n)) * (1 + search / (2 * n))
 
-# %% ../../nbs/5_scores/01_gaussian.ipynb #4888a7cc
+# %% ../../nbs/5_scores/01_gaussian.ipynb #5d044fa1
 @dataclass(frozen=True, eq=False)
 class Fit:
     """What a method found, on the nodes of the search."""
@@ -35,7 +35,7 @@ class Fit:
     raw: Digraph | None = None  # of a continuous method, before pruning
     history: dict[str, list[float]] | None = None  # of its steps
 
-# %% ../../nbs/5_scores/01_gaussian.ipynb #e3f70c8c
+# %% ../../nbs/5_scores/01_gaussian.ipynb #b6e100de
 def regress(corr: Floats, dag: Digraph) -> tuple[Floats, Floats, Floats]:
     """Each arc's standardised weight and the variance it alone explains; each node's residual."""
     beta, explained = np.empty((2, len(dag.tail)))
@@ -52,7 +52,7 @@ def regress(corr: Floats, dag: Digraph) -> tuple[Floats, Floats, Floats]:
             residual[nodes] -= (c * beta[arcs]).sum(axis=1)
     return beta, explained, np.maximum(residual, DIAGONAL - 1)
 
-# %% ../../nbs/5_scores/01_gaussian.ipynb #42e47412
+# %% ../../nbs/5_scores/01_gaussian.ipynb #1e4418da
 def fit_gaussian(data: Moments, dag: Digraph, penalty: float) -> Fit:
     """The least-squares weights of `dag` in the table's units, with its score and gains."""
     beta, explained, residual = regress(data.corr, dag)

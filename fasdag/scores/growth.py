@@ -20,7 +20,7 @@ from .choosing import TableScore
 from .set_annealing import anneal_sets, with_fallback
 from .subsets import SMALL, best_order
 
-# %% ../../nbs/5_scores/13_growth.ipynb #cc39ecc2
+# %% ../../nbs/5_scores/13_growth.ipynb #0e502bad
 Parents = tuple[int, ...]
 
 
@@ -83,7 +83,7 @@ class _Stock:
     def allowed(self, node: int) -> Bools:
         return self.rules.allowed(node) & self.active
 
-# %% ../../nbs/5_scores/13_growth.ipynb #156474c6
+# %% ../../nbs/5_scores/13_growth.ipynb #9c8aa0cc
 def _look_around(
     stock: _Stock,
     v: int,
@@ -108,7 +108,7 @@ def _look_around(
         for turned in (own | {child}, (own | parents[child] | {child}) & pool, {child}):
             stock.expand(v, turned, pool, keep=2)
 
-# %% ../../nbs/5_scores/13_growth.ipynb #d36a385e
+# %% ../../nbs/5_scores/13_growth.ipynb #1141427e
 def _best_of_all(stock: _Stock, table: Table, run: Run) -> Digraph:
     for v in np.flatnonzero(stock.active).tolist():
         pool = np.flatnonzero(stock.allowed(v)).tolist()
@@ -119,7 +119,7 @@ def _best_of_all(stock: _Stock, table: Table, run: Run) -> Digraph:
     scores = pruned(LocalScores.from_dicts(table.nodes, stock.sets))
     return scores.graph(scores.best_for(positions(best_order(scores))))
 
-# %% ../../nbs/5_scores/13_growth.ipynb #9ee8aebc
+# %% ../../nbs/5_scores/13_growth.ipynb #65b6b158
 def grow(
     table: Table, score: TableScore, active: Ints, most: int | None, effort: float | None, run: Run
 ) -> Digraph:

@@ -22,7 +22,7 @@ from .dependence import search_dag
 from .gaussian import Fit
 from .searching import fit_table, search_table
 
-# %% ../../nbs/5_scores/15_missing.ipynb #9c12db8a
+# %% ../../nbs/5_scores/15_missing.ipynb #486d0339
 _SWEEPS = 8
 
 
@@ -48,7 +48,7 @@ def _redraw_numbers(
         X[rows[node], node] += change
         E[cells] += a[:, None] * change
 
-# %% ../../nbs/5_scores/15_missing.ipynb #4c4191eb
+# %% ../../nbs/5_scores/15_missing.ipynb #fe00180b
 def _log_odds(X: Floats, rows: Ints, node: int, family: list[int], arity: Ints) -> Floats:
     """For each row and each level of `node`, the log-probability of `family[0]` given the rest."""
     rest = np.zeros(len(X), dtype=np.int64)
@@ -80,7 +80,7 @@ def _redraw_categories(
     odds = np.sum([_log_odds(X, rows, node, family, arity) for family in families], axis=0)
     X[rows, node] = (odds + rng.gumbel(size=odds.shape)).argmax(axis=1)
 
-# %% ../../nbs/5_scores/15_missing.ipynb #0c4b345f
+# %% ../../nbs/5_scores/15_missing.ipynb #3770d6c7
 def _redraw_mixed(
     X: Floats,
     rows: Ints,
@@ -114,7 +114,7 @@ def _redraw(
         if not run.should_stop():
             redraw(X, np.flatnonzero(gaps[:, node]), node, families[node], arity, rng)
 
-# %% ../../nbs/5_scores/15_missing.ipynb #b623089b
+# %% ../../nbs/5_scores/15_missing.ipynb #a6669ce6
 _ROUNDS = 6
 
 
@@ -146,15 +146,20 @@ def completed(table: Table, run: Run) -> tuple[Table, Digraph | None]:
     return table.with_matrix(X), dag
 
 
-def fit_filled(table: Table, run: Run, method: Callable[[Table], Fit]) -> Fit:
-    """Run `method` on `table`, after filling any missing cells."""
+def fit_filled(
+    table: Table, run: Run, method: Callable[[Table], Fit], most: int | None = None
+) -> Fit:
+    """Run `method` on `table`, after filling any missing cells.
+
+    If it has no time to begin, the last draft stands in, unless that has over `most` parents.
+    """
     filled, draft = completed(table, run)
     fit = method(filled)
     if draft is None:
         return fit
-    if run.stopped and len(fit.dag.tail) <= len(table.rules.required_graph().tail) < len(
-        draft.tail
-    ):
+    nothing = run.stopped and len(fit.dag.tail) <= table.rules.needed.sum() < len(draft.tail)
+    if nothing and (most is None or np.bincount(draft.head).max() <= most):
         used = settle(filled, fit.settings.get("score"), fit.settings.get("penalty"))
         fit = replace(fit_table(filled, TableScore(filled, **used), draft), settings=fit.settings)
-    return replace(fit, upper_bound=None)  # a bound would hold for the filled table only
+    notes = tuple(note for note in fit.notes if not note.startswith("The bound"))
+    return replace(fit, upper_bound=None, notes=notes)  # it would hold for the filled table only

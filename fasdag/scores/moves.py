@@ -18,7 +18,7 @@ from ..runtime.kernels import kernel
 from .families import Families, State, adopt, has_room, parents_of, record
 from .stepwise import Regression, select
 
-# %% ../../nbs/5_scores/04_moves.ipynb #45a6fad8
+# %% ../../nbs/5_scores/04_moves.ipynb #3bd4c9e3
 @kernel
 def _refit(
     r: Regression, families: Families, marked: Bools, own: int, other: int, gains: bool
@@ -40,7 +40,7 @@ def _refit(
     k, cost = select(r, m, kept, 0)
     return record(families, r.pool, r.chosen, k, cost)
 
-# %% ../../nbs/5_scores/04_moves.ipynb #fc695b21
+# %% ../../nbs/5_scores/04_moves.ipynb #b61b025d
 class Moves(NamedTuple):
     """The reversals seen so far, and the gaps open to the node that is moving."""
 
@@ -59,7 +59,7 @@ def moves(d: int, room: int) -> Moves:
     change, edge = np.empty((2, 2 * d + 2))
     return Moves(np.zeros(size, np.uint64), np.empty(size, np.int32), own, passed, change, edge)
 
-# %% ../../nbs/5_scores/04_moves.ipynb #226906db
+# %% ../../nbs/5_scores/04_moves.ipynb #9087f251
 @kernel
 def _next_relative(state: State, families: Families, own: int, step: int, at: float) -> int:
     """The first child after position `at` or, going back, the last parent. -1 if there is none."""
@@ -76,7 +76,7 @@ def _next_relative(state: State, families: Families, own: int, step: int, at: fl
                 found, nearest = parent, state.position[parent]
     return found
 
-# %% ../../nbs/5_scores/04_moves.ipynb #bb255020
+# %% ../../nbs/5_scores/04_moves.ipynb #c8d6bb3a
 BATCH = 10**8  # operations between two looks at the clock
 
 
@@ -113,7 +113,7 @@ def _walk(
         others += families.cost[w.passed[gap]] - families.cost[theirs]
         r.work[0] += 100
 
-# %% ../../nbs/5_scores/04_moves.ipynb #c35b03aa
+# %% ../../nbs/5_scores/04_moves.ipynb #eeaa5bb5
 @kernel
 def sweep(
     r: Regression,

@@ -24,7 +24,7 @@ from .missing import fit_filled
 from .searching import fit_sets, search_sets, search_table
 from .subsets import SMALL
 
-# %% ../../nbs/5_scores/16_order_search.ipynb #b258bb84
+# %% ../../nbs/5_scores/16_order_search.ipynb #2b4f2422
 @dataclass(frozen=True)
 class OrderSearch:
     """Anneal over orders of the variables, for the graph with the best score.
@@ -58,7 +58,9 @@ class OrderSearch:
                 fit = search_table(filled, TableScore(filled, **used), *limits, run)
             return replace(fit, settings=used)
 
-        fit = fit_filled(ranked(table) if self.score == "ranks" else table, run, search)
+        fit = fit_filled(
+            ranked(table) if self.score == "ranks" else table, run, search, self.max_parents
+        )
         return replace(fit, notes=fit.notes + _outliers(table)) if self.score is None else fit
 
     def fit_scores(self, scores: LocalScores, run: Run) -> Fit:
@@ -66,7 +68,7 @@ class OrderSearch:
         fit = fit_sets(scores, scores.graph(scores.best_for(positions(order))))
         return replace(fit, upper_bound=fit.score if scores.d <= SMALL else None)
 
-# %% ../../nbs/5_scores/16_order_search.ipynb #16464e9a
+# %% ../../nbs/5_scores/16_order_search.ipynb #e431c0d1
 def _outliers(table: Table) -> tuple[str, ...]:
     numeric = table.columns[table.arity == 0]
     squares = np.square(np.nan_to_num(table.values[:2000, numeric] - table.mean[numeric]))

@@ -18,7 +18,7 @@ from ..graphs.digraphs import Bools, Floats, Ints
 from ..runtime.kernels import inlined, kernel
 from ..runtime.run import Run
 
-# %% ../../nbs/5_scores/12_set_annealing.ipynb #d0dc19dd
+# %% ../../nbs/5_scores/12_set_annealing.ipynb #a55fe3df
 class _Sets(NamedTuple):
     first: Ints
     score: Floats
@@ -56,7 +56,7 @@ def _note(s: _Sets, e: _Events, k: int, at: float, node: int, before: int, after
     e.node[k], e.before[k], e.after[k] = node, before, after
     return k + 1
 
-# %% ../../nbs/5_scores/12_set_annealing.ipynb #24dca3cc
+# %% ../../nbs/5_scores/12_set_annealing.ipynb #9c19af86
 @kernel
 def _events(s: _Sets, e: _Events, v: int, margin: float) -> tuple[int, int]:
     """List the events. Returns their number, and the number of sets that were read."""
@@ -93,7 +93,7 @@ def _events(s: _Sets, e: _Events, v: int, margin: float) -> tuple[int, int]:
     e.edge[0], e.edge[k + 1], e.before[k] = max(limit, 0), 1, better
     return k, read + s.users[v + 1] - s.users[v]
 
-# %% ../../nbs/5_scores/12_set_annealing.ipynb #65cc0311
+# %% ../../nbs/5_scores/12_set_annealing.ipynb #3c42f7b7
 @kernel
 def _sweep(s: _Sets, e: _Events, first: int, luck: Floats, temperature: float) -> int:
     """Move one node for each row of `luck`. Returns the work done."""
@@ -115,7 +115,7 @@ def _sweep(s: _Sets, e: _Events, first: int, luck: Floats, temperature: float) -
         work += 60 + 25 * k + read * s.parents.shape[1]
     return work
 
-# %% ../../nbs/5_scores/12_set_annealing.ipynb #0a9b12e3
+# %% ../../nbs/5_scores/12_set_annealing.ipynb #31a7cf36
 def with_fallback(scores: LocalScores) -> LocalScores:
     """`scores` with an empty set for every node."""
     lacking = np.setdiff1d(np.arange(scores.d), scores.node[scores.parents[:, 0] == scores.d])
@@ -138,7 +138,7 @@ def _index(scores: LocalScores) -> _Sets:
         scores.first, scores.score, scores.parents, users, user[start[:-1]], start, holder, *state
     )
 
-# %% ../../nbs/5_scores/12_set_annealing.ipynb #d33b2d33
+# %% ../../nbs/5_scores/12_set_annealing.ipynb #6e7c369a
 def merged(scores: LocalScores, one: Ints, other: Ints) -> Ints:
     """An order at least as good as each of two others, region by region."""
     from scipy.sparse.csgraph import connected_components
@@ -153,7 +153,7 @@ def merged(scores: LocalScores, one: Ints, other: Ints) -> Ints:
     W = arcs(np.where(better[region], theirs, ours))
     return respect(W, W.data > 0, one)
 
-# %% ../../nbs/5_scores/12_set_annealing.ipynb #4f8bf2c4
+# %% ../../nbs/5_scores/12_set_annealing.ipynb #67ff85c9
 def _cool(
     scores: LocalScores,
     s: _Sets,

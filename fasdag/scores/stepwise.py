@@ -16,7 +16,7 @@ from ..graphs.digraphs import Floats, Ints
 from ..runtime.kernels import inlined, kernel
 from .correlation import DIAGONAL, Moments
 
-# %% ../../nbs/5_scores/02_stepwise.ipynb #ced9b681
+# %% ../../nbs/5_scores/02_stepwise.ipynb #00cd4012
 class Regression(NamedTuple):
     """A node's regression on some of a pool. Columns `0..m-1` are the pool's, then the parents'."""
 
@@ -45,7 +45,7 @@ def regression(data: Moments, price: float, most: int | None = None) -> Regressi
         data.corr, float(data.n), float(price), worth, most, pool, chosen, *space, data.rules
     )
 
-# %% ../../nbs/5_scores/02_stepwise.ipynb #d2c1c315
+# %% ../../nbs/5_scores/02_stepwise.ipynb #cee2a433
 @inlined
 def _gather(r: Regression, m: int, node: int, out: Floats) -> None:
     """The correlations of `node` with the pool. One of `d + 1` entries lists every node in turn."""
@@ -65,7 +65,7 @@ def begin(r: Regression, m: int) -> None:
     r.variance[:m] = DIAGONAL
     _gather(r, m, r.pool[0], r.covariance)
 
-# %% ../../nbs/5_scores/02_stepwise.ipynb #34ec78fc
+# %% ../../nbs/5_scores/02_stepwise.ipynb #af284835
 @kernel
 def add(r: Regression, m: int, k: int, new: int) -> None:
     """Make `pool[new]` a parent, after the `k` that there are."""
@@ -95,7 +95,7 @@ def add(r: Regression, m: int, k: int, new: int) -> None:
     r.chosen[k] = new
     r.work[0] += (k + 4) * (width + 16)
 
-# %% ../../nbs/5_scores/02_stepwise.ipynb #66b93ce7
+# %% ../../nbs/5_scores/02_stepwise.ipynb #eee7d041
 @kernel
 def _drop(r: Regression, m: int, k: int, i: int) -> None:
     """Remove the `i`-th of `k` parents. The last one takes its place."""
@@ -117,7 +117,7 @@ def _drop(r: Regression, m: int, k: int, i: int) -> None:
     r.chosen[i] = r.chosen[k - 1]
     r.work[0] += (2 * k + 4) * (width + 16)
 
-# %% ../../nbs/5_scores/02_stepwise.ipynb #f67eab60
+# %% ../../nbs/5_scores/02_stepwise.ipynb #0babf2fe
 EXPLAINED = 1e-10  # a share of the variance that counts as nothing
 _MARGIN = 1 + 1e-7
 
@@ -143,7 +143,7 @@ def _weakest(r: Regression, m: int, k: int) -> tuple[int, float]:
             worst, least = i, -(r.covariance[m + i] ** 2) / r.variance[m + i]
     return worst, least
 
-# %% ../../nbs/5_scores/02_stepwise.ipynb #99938282
+# %% ../../nbs/5_scores/02_stepwise.ipynb #e4b366f0
 PROMISING = 0.3  # the part of its price that a gamble must pay
 
 

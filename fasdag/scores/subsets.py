@@ -13,7 +13,7 @@ from ..graphs.acyclicity import topological_order
 from ..graphs.digraphs import Digraph, Floats, Ints
 from .correlation import DIAGONAL
 
-# %% ../../nbs/5_scores/07_subsets.ipynb #adf7db72
+# %% ../../nbs/5_scores/07_subsets.ipynb #d190af28
 SMALL = 15  # nodes
 
 
@@ -29,7 +29,7 @@ def local_costs(corr: Floats, n: float, price: float, most: int) -> Floats:
     cost = n * (log_det[sets | bit] - log_det).clip(np.log(DIAGONAL - 1)) + price * size
     return np.where((sets & bit == 0) & (size <= most), cost, np.inf)
 
-# %% ../../nbs/5_scores/07_subsets.ipynb #8e0dd8f8
+# %% ../../nbs/5_scores/07_subsets.ipynb #199d85f8
 def best_dag(cost: Floats) -> tuple[Digraph, Floats]:
     """The DAG of least total `cost[v, parents]`, with its arcs sorted by head; each node's cost."""
     (d, count), within = cost.shape, cost.copy()
@@ -51,7 +51,7 @@ def best_dag(cost: Floats) -> tuple[Digraph, Floats]:
     head, tail = np.nonzero(parents[:, None] >> np.arange(d) & 1)
     return Digraph(d, tail, head, np.ones(len(tail))), cost[np.arange(d), parents]
 
-# %% ../../nbs/5_scores/07_subsets.ipynb #45935259
+# %% ../../nbs/5_scores/07_subsets.ipynb #cb3d360d
 def best_order(scores: LocalScores) -> Ints:
     """The same for scored parent sets, of which some DAG must be possible."""
     cost = np.full((scores.d, 1 << scores.d), np.inf)

@@ -25,7 +25,7 @@ from fasdag.scores.families import (
 from .moves import BATCH
 from .stepwise import EXPLAINED, PROMISING, Regression, add, begin, select
 
-# %% ../../nbs/5_scores/05_wishes.ipynb #51415354
+# %% ../../nbs/5_scores/05_wishes.ipynb #f7cbab70
 @kernel
 def _rate(r: Regression, families: Families, which: Ints, wanted: Bools) -> None:
     d = wanted.shape[1]
@@ -42,7 +42,7 @@ def _rate(r: Regression, families: Families, which: Ints, wanted: Bools) -> None
             row[u] = (covariance[u] ** 2 > enough * variance[u]) & (variance[u] > EXPLAINED)
         row[r.pool[0]] = False
 
-# %% ../../nbs/5_scores/05_wishes.ipynb #79c33869
+# %% ../../nbs/5_scores/05_wishes.ipynb #94879c0c
 Bits: TypeAlias = NDArray[np.uint8]
 
 
@@ -52,7 +52,7 @@ def wishes_of(r: Regression, families: Families, which: Ints, active: Bools) -> 
     _rate(r, families, which, wanted)
     return np.packbits(wanted, axis=1, bitorder="little") & np.packbits(active, bitorder="little")
 
-# %% ../../nbs/5_scores/05_wishes.ipynb #64fad289
+# %% ../../nbs/5_scores/05_wishes.ipynb #09c6c966
 _GAMBLES = 3
 TIE = 1e-4  # costs that differ by less are equal
 

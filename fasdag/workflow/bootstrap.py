@@ -29,7 +29,7 @@ from ..scores.searching import fit_dag, settled_arcs
 from .learning import Method, as_method, as_network, fit_method
 from .network import Network, html_view, text_view
 
-# %% ../../nbs/7_workflow/08_bootstrap.ipynb #2a3f2109
+# %% ../../nbs/7_workflow/08_bootstrap.ipynb #4f4f2ab1
 def _rows(table: Table, X: Floats, rng: np.random.Generator) -> Bools:
     rows = np.bincount(rng.integers(len(X), size=len(X)), minlength=len(X)) > 0
     for mask in table.intervened.values():
@@ -48,14 +48,14 @@ def _sample(
     """One resample's arcs, and whether each is compelled. None if the time ran out."""
     rng = np.random.default_rng(seed)
     run = Run(int(rng.integers(2**31)), time_limit=deadline and max(deadline - time.time(), 0))
-    rows = _rows(table, X, rng)
+    rows = _rows(table, X[:, table.columns], rng)
     masks = {node: mask[rows] for node, mask in table.intervened.items()}
-    part = replace(table.with_matrix(X[rows]), intervened=masks)
+    part = replace(table.with_rows(X[rows]), intervened=masks)
     dag = supervise(run, lambda: fit_method(part, method, run)).dag
     fixed = compelled(dag, settled_arcs(part, dag)).tolist()
     return None if run.stopped else [(*arc, yes) for arc, yes in zip(dag.arcs, fixed, strict=True)]
 
-# %% ../../nbs/7_workflow/08_bootstrap.ipynb #10fad20c
+# %% ../../nbs/7_workflow/08_bootstrap.ipynb #b9ece3e4
 @dataclass(frozen=True, eq=False, repr=False)
 class Bootstrap:
     """How often each pair of columns was linked, over `samples` resamples."""
@@ -125,7 +125,7 @@ class Bootstrap:
     def _repr_html_(self) -> str:
         return html_view(self.summary(), self.edges)
 
-# %% ../../nbs/7_workflow/08_bootstrap.ipynb #60906ed8
+# %% ../../nbs/7_workflow/08_bootstrap.ipynb #2f1374b5
 def bootstrap(
     table: Any,
     samples: int = 200,
@@ -152,8 +152,8 @@ def bootstrap(
     deadline = None if time_limit is None else time.time() + time_limit
     if isinstance(chosen, OrderSearch):  # a time limit must not lengthen the first search
         chosen = replace(chosen, effort=chosen.effort or 1)
-    X, seen, done = checked.matrix(), Counter[tuple[int, int, bool]](), 0
-    shell = replace(checked.with_matrix(X), values=X[:0].copy())
+    X, seen, done = checked.values, Counter[tuple[int, int, bool]](), 0
+    shell = replace(checked, values=X[:0].copy())
     tasks = (
         delayed(_sample)(shell, X, chosen, (seed, i), deadline)
         for i in range(samples)

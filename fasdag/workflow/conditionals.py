@@ -18,7 +18,7 @@ from ..data.tables import Table
 from ..graphs.digraphs import Digraph
 from ..runtime.errors import InputError
 
-# %% ../../nbs/7_workflow/02_conditionals.ipynb #be7c64a5
+# %% ../../nbs/7_workflow/02_conditionals.ipynb #9726d659
 class Counts(NamedTuple):
     """`cells` has a row for each parent and one for the node, of places in their `levels`."""
 
@@ -51,7 +51,7 @@ def count_families(table: Table, dag: Digraph) -> dict[Hashable, Counts]:
         )
     return families
 
-# %% ../../nbs/7_workflow/02_conditionals.ipynb #28d17325
+# %% ../../nbs/7_workflow/02_conditionals.ipynb #d7c45693
 MAX_TABLE = 5_000_000  # cells
 
 

@@ -21,7 +21,7 @@ from ..runtime.errors import InputError, some
 from ..scores.blocks import features
 from .learning import Method, configured, learn
 
-# %% ../../nbs/7_workflow/09_estimator.ipynb #b41029ec
+# %% ../../nbs/7_workflow/09_estimator.ipynb #22388e0e
 def _log_likelihood(X: Floats, arity: Ints, node: int, parents: list[int], trained: int) -> float:
     """Of the rows from `trained` on, under a fit to those before."""
     y, r, given = X[:, node], arity[node], X[:, parents]
@@ -53,7 +53,7 @@ def _log_likelihood(X: Floats, arity: Ints, node: int, parents: list[int], train
     variance = max(residual[train].var(), 1e-12 * y[train].var())
     return float(-(np.log(2 * np.pi * variance) + residual[test] ** 2 / variance).sum() / 2)
 
-# %% ../../nbs/7_workflow/09_estimator.ipynb #8fc5e8ac
+# %% ../../nbs/7_workflow/09_estimator.ipynb #53788338
 class DAGLearner(BaseEstimator):  # type: ignore[misc]
     """`fasdag.learn` as a scikit-learn estimator. The result is `network_`.
 

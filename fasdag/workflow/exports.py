@@ -16,7 +16,7 @@ import pandas as pd
 from ..runtime.reading import extension
 from ..runtime.writing import FilePath, as_cell, check_output, replacing
 
-# %% ../../nbs/7_workflow/04_exports.ipynb #b2dbd848
+# %% ../../nbs/7_workflow/04_exports.ipynb #7791dc02
 TABLE_FORMATS = (".csv", ".tsv", ".csv.gz", ".tsv.gz")
 
 
@@ -31,7 +31,7 @@ def write_table(table: pd.DataFrame, path: FilePath) -> None:
     with replacing(path) as draft:
         table.to_csv(draft, sep=separator, index=False)
 
-# %% ../../nbs/7_workflow/04_exports.ipynb #15923d6a
+# %% ../../nbs/7_workflow/04_exports.ipynb #6d127694
 Writers = dict[str, Callable[[Any, FilePath], None]]
 
 

@@ -17,7 +17,7 @@ from ..graphs.digraphs import Graph
 from ..runtime.errors import InputError, some
 from .conditionals import Counts, probabilities
 
-# %% ../../nbs/7_workflow/03_formats.ipynb #6b6568ab
+# %% ../../nbs/7_workflow/03_formats.ipynb #a3f0eda9
 def _quoted(name: Hashable) -> str:
     return '"' + re.sub(r'([\\"])', r"\\\1", str(name)) + '"'
 
@@ -37,7 +37,7 @@ def dagitty(graph: Graph) -> str:
     kind = "dag" if all(oriented for *_, oriented in arcs) else "pdag"
     return "\n".join([kind + " {", *map(_quoted, graph), *lines, "}\n"])
 
-# %% ../../nbs/7_workflow/03_formats.ipynb #9b5829ae
+# %% ../../nbs/7_workflow/03_formats.ipynb #16493cbf
 def check_model_names(names: Iterable[Hashable]) -> None:
     if unfit := [name for name in names if re.search(r"[][|:\n]", str(name))]:
         raise InputError(
@@ -54,7 +54,7 @@ def model_string(graph: Graph) -> str:
         f"[{node}|{parents}]" if parents else f"[{node}]" for node, parents in given.items()
     )
 
-# %% ../../nbs/7_workflow/03_formats.ipynb #67b1ee94
+# %% ../../nbs/7_workflow/03_formats.ipynb #1056acb5
 _SPELT = {"<": "lt", ">": "gt", "=": "eq", "+": "plus", "%": "pct"}
 _KEYWORDS = r"network|variable|probability|property|type|discrete|default|table"
 
@@ -85,7 +85,7 @@ def check_categorical(categorical: bool) -> None:
     if not categorical:
         raise InputError("Probability tables need a table whose columns are all categorical.")
 
-# %% ../../nbs/7_workflow/03_formats.ipynb #7083d284
+# %% ../../nbs/7_workflow/03_formats.ipynb #aaf80343
 def _bif_lines(families: Mapping[Hashable, Counts]) -> Iterator[str]:
     word = dict(zip(families, _words(families, numbers=False), strict=True))
     states = {name: _words(family.levels, numbers=True) for name, family in families.items()}

@@ -14,7 +14,7 @@ import numpy as np
 from ..graphs.acyclicity import topological_order
 from ..graphs.digraphs import Digraph, Floats, Ints
 
-# %% ../../nbs/7_workflow/00_layout.ipynb #1d7ca000
+# %% ../../nbs/7_workflow/00_layout.ipynb #cf8d7fd2
 def _layers(dag: Digraph) -> Ints:
     order, parents = topological_order(dag), dag.parents()
     children = Digraph(dag.d, dag.head, dag.tail, dag.weight).parents()
@@ -26,7 +26,7 @@ def _layers(dag: Digraph) -> Ints:
             layer[node] = min(layer[child] for child in children[node]) - 1
     return layer
 
-# %% ../../nbs/7_workflow/00_layout.ipynb #0f9ae58e
+# %% ../../nbs/7_workflow/00_layout.ipynb #f4b508a5
 def _spread(target: Floats, width: Floats) -> Floats:
     """The places nearest to `target`, in the same order, at which no two widths overlap."""
     from scipy.optimize import isotonic_regression
@@ -46,7 +46,7 @@ def _untidiness(x: Floats, layer: Ints, links: Ints) -> float:
         total += ((top[:, None] < top) & (bottom[:, None] > bottom)).sum()
     return float(total)
 
-# %% ../../nbs/7_workflow/00_layout.ipynb #f37be85b
+# %% ../../nbs/7_workflow/00_layout.ipynb #f649a388
 def _arrange(layer: Ints, width: Floats, links: Ints, rng: np.random.Generator) -> Floats:
     x, rows = rng.random(len(layer)), [np.flatnonzero(layer == k) for k in range(layer.max() + 1)]
     down, up, both = links, links[:, ::-1], np.vstack([links, links[:, ::-1]])
@@ -57,7 +57,7 @@ def _arrange(layer: Ints, width: Floats, links: Ints, rng: np.random.Generator) 
             x[row] = _spread(0.98 * total[row] / count[row], width[row])
     return x
 
-# %% ../../nbs/7_workflow/00_layout.ipynb #ebd9bec4
+# %% ../../nbs/7_workflow/00_layout.ipynb #f7120397
 @dataclass(frozen=True, eq=False)
 class Layout:
     """A point `(x, layer)` for each node, and the points that each arc passes through."""

@@ -35,7 +35,7 @@ from .conditionals import count_families
 from .network import Network
 from .saving import arc_table
 
-# %% ../../nbs/7_workflow/07_learning.ipynb #9214d353
+# %% ../../nbs/7_workflow/07_learning.ipynb #1270a5c1
 Method: TypeAlias = OrderSearch | Exact | BNSL2MAS | ProxiMAS | OptiMAS | GD | NonNegative
 METHODS: dict[str, type[Method]] = {method.name: method for method in get_args(Method)}
 
@@ -97,7 +97,7 @@ def as_network(
         else None,
     )
 
-# %% ../../nbs/7_workflow/07_learning.ipynb #e28da79c
+# %% ../../nbs/7_workflow/07_learning.ipynb #8080dd42
 def fit_method(table: Table, method: Method, run: Run) -> Fit:
     most, required = getattr(method, "max_parents", None), table.rules.required_graph().head
     room = min(len(table.values) - 2, np.inf if most is None else most)
@@ -129,7 +129,7 @@ def _from_scores(scores: LocalScores, knowledge: Knowledge, method: Method, run:
     known = known_directions(as_rules(knowledge, scores.names, nodes), fit.dag)
     return as_network(scores, fit, method, run, oriented=compelled(fit.dag, known))
 
-# %% ../../nbs/7_workflow/07_learning.ipynb #a013af0b
+# %% ../../nbs/7_workflow/07_learning.ipynb #b95021d4
 def learn(
     table: Any,
     method: str | Method = "order",

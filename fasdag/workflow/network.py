@@ -27,7 +27,7 @@ from .saving import arc_columns, dumps, read_saved
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# %% ../../nbs/7_workflow/06_network.ipynb #eec786f5
+# %% ../../nbs/7_workflow/06_network.ipynb #0b1bc81a
 def text_view(summary: str, edges: pd.DataFrame) -> str:
     arcs = edges.to_string(max_rows=12, index=False, float_format="{:.4g}".format)
     return summary + (f"\n{arcs}" if len(edges) else "")
@@ -39,7 +39,7 @@ def html_view(summary: str, edges: pd.DataFrame) -> str:
     text = escape(summary).replace("\n", "<br>")
     return f'<div class="tex2jax_ignore mathjax_ignore"><p>{text}</p>{arcs}</div>'
 
-# %% ../../nbs/7_workflow/06_network.ipynb #665694da
+# %% ../../nbs/7_workflow/06_network.ipynb #56ce82d4
 @dataclass(frozen=True, eq=False, repr=False)
 class Network:
     """A DAG learned from data. A higher `score` is better."""
@@ -157,7 +157,7 @@ class Network:
     def _repr_html_(self) -> str:
         return html_view(self.summary(), self.edges)
 
-# %% ../../nbs/7_workflow/06_network.ipynb #d69df721
+# %% ../../nbs/7_workflow/06_network.ipynb #1a3a4bdc
 def load(path: FilePath) -> Network:
     """Read a network that `Network.save` wrote."""
     return Network(**read_saved(path))

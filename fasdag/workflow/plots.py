@@ -24,7 +24,7 @@ from ..graphs.digraphs import Digraph, Floats, as_digraph
 from ..runtime.errors import check_number, locate
 from .layout import layered
 
-# %% ../../nbs/7_workflow/01_plots.ipynb #c787b03e
+# %% ../../nbs/7_workflow/01_plots.ipynb #13c3d742
 _COLOURS = {
     "": "#555555",
     "positive": "#2166ac",
@@ -73,7 +73,7 @@ def _legend(ax: Axes, styles: list[_Style], drop: float, undecided: dict[str, An
         place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, -drop)}
         ax.legend(handles=handles, ncols=3, frameon=False, fontsize=8, **place)
 
-# %% ../../nbs/7_workflow/01_plots.ipynb #a68b8aeb
+# %% ../../nbs/7_workflow/01_plots.ipynb #e482cf69
 def _compared(graph: Any, truth: Any) -> dict[tuple[Any, Any], _Style]:
     (nodes, dag), (names, known) = as_digraph(graph), as_digraph(truth)
     whole = isinstance(names, range) and len(names) == len(nodes)  # a bare matrix
@@ -98,7 +98,7 @@ def _compared(graph: Any, truth: Any) -> dict[tuple[Any, Any], _Style]:
         styles.setdefault((b, a) if backward else (a, b), _Style("missing", 1, True, backward))
     return styles
 
-# %% ../../nbs/7_workflow/01_plots.ipynb #1fe4e188
+# %% ../../nbs/7_workflow/01_plots.ipynb #2d084840
 _ROW = 0.75  # inches between layers
 
 
@@ -118,7 +118,7 @@ def _curve(points: Floats) -> Floats:
     pieces = [blend @ np.array(vertices[i : i + 4]) for i in range(0, len(vertices) - 1, 3)]
     return np.vstack([points[:1], *pieces])
 
-# %% ../../nbs/7_workflow/01_plots.ipynb #c4becdd6
+# %% ../../nbs/7_workflow/01_plots.ipynb #8d2d86d9
 def _draw_layers(ax: Axes, names: Sequence[Hashable], dag: Digraph, styles: list[_Style]) -> Floats:
     """Returns the size in inches at which the picture is meant to be seen."""
     labels = [_label(name) for name in names]
@@ -140,7 +140,7 @@ def _draw_layers(ax: Axes, names: Sequence[Hashable], dag: Digraph, styles: list
     _legend(ax, styles, 0, {"linestyle": "--"})
     return np.asarray(high - low)
 
-# %% ../../nbs/7_workflow/01_plots.ipynb #ddbc88b8
+# %% ../../nbs/7_workflow/01_plots.ipynb #ac364810
 class _Arc(FancyArrowPatch):
     """An arrow through `points`, between the edges of the two patches in `ends`."""
 
@@ -160,7 +160,7 @@ class _Arc(FancyArrowPatch):
         super().__init__((0, 0), (1, 1), arrowstyle=tip, linestyle=line, mutation_scale=11, **look)
         self.set_connectionstyle(connect)  # type: ignore[arg-type]
 
-# %% ../../nbs/7_workflow/01_plots.ipynb #9452a435
+# %% ../../nbs/7_workflow/01_plots.ipynb #d4892236
 def _draw_matrix(ax: Axes, names: Sequence[Hashable], dag: Digraph, styles: list[_Style]) -> Floats:
     order = topological_order(dag)
     position, area = positions(order), max(1.5, (330 / dag.d) ** 2)
@@ -179,7 +179,7 @@ def _draw_matrix(ax: Axes, names: Sequence[Hashable], dag: Digraph, styles: list
     _legend(ax, styles, 0.12, {"linestyle": "", "marker": "x"})
     return np.array([7.0, 7.0])
 
-# %% ../../nbs/7_workflow/01_plots.ipynb #b44b1bf9
+# %% ../../nbs/7_workflow/01_plots.ipynb #cac395bd
 def draw(
     graph: Any, ax: Axes | None = None, focus: Hashable = None, radius: int = 1, truth: Any = None
 ) -> Axes:

@@ -21,7 +21,7 @@ from ..runtime.reading import open_text
 from ..runtime.writing import FilePath
 from .conditionals import Counts
 
-# %% ../../nbs/7_workflow/05_saving.ipynb #fae1cb46
+# %% ../../nbs/7_workflow/05_saving.ipynb #8d3709e8
 _FORMAT, _VERSION = "fasdag.network", 1
 _ENDS, _PLAIN = (
     ("source", "target"),
@@ -49,7 +49,7 @@ def arc_columns(nodes: Sequence[Hashable], table: pd.DataFrame) -> dict[str, lis
     )
     return columns | {end: [index[name] for name in columns[end]] for end in _ENDS}
 
-# %% ../../nbs/7_workflow/05_saving.ipynb #a565c1e4
+# %% ../../nbs/7_workflow/05_saving.ipynb #aa392f3a
 def _as_json(value: object) -> Any:
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
@@ -73,7 +73,7 @@ def dumps(net: dict[str, Any]) -> str:
     }
     return json.dumps(content, default=_as_json) + "\n"
 
-# %% ../../nbs/7_workflow/05_saving.ipynb #912ea5bb
+# %% ../../nbs/7_workflow/05_saving.ipynb #9f3169c5
 def _name(saved: Any) -> Any:
     return tuple(map(_name, saved)) if isinstance(saved, list) else saved
 
