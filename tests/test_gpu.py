@@ -1,10 +1,12 @@
 """The Triton kernel, on a GPU if there is one and otherwise in Triton's interpreter."""
 
 import os
+import sys
 
 import numpy as np
 import pytest
 import torch
+from helpers import run
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -23,6 +25,21 @@ def test_the_kernel_gives_the_greedy_order(d, density, seed):
     W = rng.integers(2**32, size=(d, d)) * (rng.random((d, d)) < density) * (1 - np.eye(d))
     position = gpu.greedy_positions(torch.as_tensor(W, device=DEVICE))
     assert position.tolist() == greedy_order(W).argsort().tolist()
+
+
+COMPILE = """
+import triton
+from triton.backends.compiler import GPUTarget
+from fasdag.continuous.gpu import _peel
+types = {"weights": "*fp64", "scores": "*fp64", "position": "*i64", "d": "i32", "WIDTH": "constexpr"}
+source = triton.compiler.ASTSource(_peel, types, {"WIDTH": 8192})
+print(len(triton.compile(source, GPUTarget("cuda", 90, 32), {"num_warps": 32}).asm["cubin"]))
+"""
+
+
+def test_the_kernel_compiles_for_a_gpu(tmp_path):
+    built = run(sys.executable, "-c", COMPILE, TRITON_INTERPRET="0", TRITON_CACHE_DIR=str(tmp_path))
+    assert int(built.stdout) > 1000
 
 
 def test_the_whole_loop_with_the_kernel(monkeypatch):

@@ -6,15 +6,15 @@
 __all__ = ['greedy_positions']
 
 # %% ../../nbs/6_continuous/01_gpu.ipynb #01833449
-from typing import Any
-
 import torch
 import triton
 import triton.language as tl
 
-# %% ../../nbs/6_continuous/01_gpu.ipynb #62aaa870
+# %% ../../nbs/6_continuous/01_gpu.ipynb #f43f3494
 @triton.jit  # type: ignore[untyped-decorator]
-def _peel(weights: Any, scores: Any, position: Any, d: Any, WIDTH: tl.constexpr) -> None:
+def _peel(
+    weights: tl.tensor, scores: tl.tensor, position: tl.tensor, d: tl.tensor, WIDTH: tl.constexpr
+) -> None:
     nodes = tl.arange(0, WIDTH)
     score = tl.load(scores + nodes, mask=nodes < d, other=float("inf"))
     for place in range(d):

@@ -14,7 +14,7 @@ from array_api_compat import array_namespace, device
 from .devices import fetch
 from .proximal import Array
 
-# %% ../../nbs/6_continuous/10_logdet.ipynb #a598ec83
+# %% ../../nbs/6_continuous/10_logdet.ipynb #1668cea0
 Measured = tuple[float, Array] | None  # the value and the gradient; None outside the domain
 
 
@@ -29,7 +29,9 @@ def _invert(A: Array) -> tuple[float, Array]:
         import torch
 
         factors, pivots, _ = torch.linalg.lu_factor_ex(A)
-        inverse = torch.linalg.lu_solve(factors, pivots, torch.eye(len(A)).to(A))
+        inverse = torch.linalg.lu_solve(
+            factors, pivots, torch.eye(len(A), dtype=A.dtype, device=A.device)
+        )
     smallest = float((sizes := abs(factors.diagonal())).min())
     return float(array_namespace(A).log(sizes).sum()) if smallest else -np.inf, inverse
 

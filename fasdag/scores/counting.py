@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ..graphs.digraphs import Floats, Ints
 from ..runtime.kernels import inlined, kernel
 
-# %% ../../nbs/5_scores/09_counting.ipynb #36d00ac4
+# %% ../../nbs/5_scores/09_counting.ipynb #1a760b0e
 DISCRETE = ("bic", "aic", "qnml", "bdeu", "k2", "sparse-bdeu")
 _QNML, _BDEU, _K2 = 2, 3, 4
 
@@ -40,21 +40,21 @@ class Counts(NamedTuple):
 
 @inlined
 def _term(table: Floats, count: int, prior: float) -> float:
-    """A count's term, from `table` if it reaches that far."""
-    return (
-        float(table[np.uint32(count)])
-        if count < len(table)
-        else lgamma(count + prior) - lgamma(prior)
-    )
+    """A count's term, from `table` or, past its end, from Stirling's series."""
+    if count < len(table) - 1:
+        return float(table[np.uint32(count)])
+    x = count + prior
+    return float((x - 0.5) * log(x) - x + (1 / 12 - 1 / (360 * x * x)) / x + table[-1])
 
 
 @inlined
 def _terms(c: Counts, slot: int, prior: float) -> Floats:
-    """The terms of small counts. `lgamma` is slow, and many candidates share a prior."""
+    """The terms of small counts, then a constant. Many candidates share a prior."""
     table = c.xlogx if c.kind < _BDEU else c.memo[slot]
     if c.kind >= _BDEU and table[1] != log(prior):
-        for count in range(1, len(table)):
+        for count in range(1, len(table) - 1):
             table[count] = table[count - 1] + log(count - 1 + prior)
+        table[-1] = log(2 * np.pi) / 2 - lgamma(prior)
     return table
 
 
@@ -151,7 +151,7 @@ def _extend(c: Counts, node: int, parents: Ints, candidates: Ints, out: Floats) 
         out[i] = _total(c, c.tally, cells, c.arity[u], q * c.arity[u], r)
     return _total(c, c.size, cells, 1, q, r)
 
-# %% ../../nbs/5_scores/09_counting.ipynb #ec7b1316
+# %% ../../nbs/5_scores/09_counting.ipynb #000067c4
 class DiscreteScore:
     """One of `DISCRETE` on a matrix of codes. `penalty` multiplies the price of BIC."""
 
@@ -164,7 +164,7 @@ class DiscreteScore:
             levels = row == np.arange(arity[node], dtype=np.uint8)[:, None]
             bits[first[node] : first[node + 1], : -(-n // 8)] = np.packbits(levels, 1, "little")
         price = {"bic": penalty * log(n) / 2, "aic": 1.0}.get(name, 0.0)
-        xlogx, most = np.arange(n + 1) * np.log(np.arange(n + 1).clip(1)), max(n, 256)
+        xlogx, most = np.arange(n + 2) * np.log(np.arange(n + 2).clip(1)), max(n, 256)
         (group, size), tally = np.empty((2, most), np.int32), np.empty(most * arity.max(), np.int32)
         memo = np.zeros((2 * arity.max() + 2, 64))
         memo[:, 1] = np.nan
