@@ -164,18 +164,19 @@ def trace(d: int, degree: int, settings: Row, snapshots: int = 10) -> Iterator[R
         yield {"nodes": d, "degree": degree, **settings, **{str(k): v for k, v in row.items()}}
 
 
-def _experiment(number: int, d: int, quick: bool) -> Iterator[Row]:
+def _experiment(number: int, full: bool, quick: bool) -> Iterator[Row]:
     for degree, settings in experiments(number):
+        d = 200 if degree > 2 and not full else 2000 if number == 3 else 1000
         for row in trace(20 if quick else d, degree, settings, 2 if quick else 10):
             yield {"experiment": number} | row
 
 
 def article_three(quick: bool) -> Iterator[Row]:
-    """All three experiments at 200 nodes. The next three suites have the article's sizes."""
+    """All three experiments, with 200 nodes from degree 4 up. The next three suites are whole."""
     for number in (1, 2, 3):
-        yield from _experiment(number, 200, quick)
+        yield from _experiment(number, False, quick)
 
 
-step_sizes = partial(_experiment, 1, 1000)
-pulls = partial(_experiment, 2, 1000)
-warm_starts = partial(_experiment, 3, 2000)
+step_sizes = partial(_experiment, 1, True)
+pulls = partial(_experiment, 2, True)
+warm_starts = partial(_experiment, 3, True)
