@@ -23,6 +23,6 @@ def shown(table: pd.DataFrame) -> pd.DataFrame:
     def cell(value: Any) -> str:
         if pd.isna(value) or isinstance(value, str | bool):
             return "" if pd.isna(value) else str(value)
-        return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+        return f"{value:,.0f}" if abs(value) >= 100 else f"{value + 0.0:.3g}"
 
     return table.map(cell).rename(columns=lambda name: str(name).replace("_", " "))

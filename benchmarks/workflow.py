@@ -58,16 +58,20 @@ def interventions(quick: bool) -> Iterator[Row]:
 
 
 def resampling(quick: bool) -> Iterator[Row]:
-    """200 samples, with the workers' start included. The cluster is already up."""
+    """200 samples. The first call includes the workers' start and their imports."""
     from distributed import Client
 
     table, samples = fasdag.simulate(30 if quick else 300, degree=8).table, 20 if quick else 200
     fasdag.learn(table)
-    for n_jobs in (1, 2):
-        yield {
-            "workers": f"{n_jobs} local",
-            "seconds": timed(fasdag.bootstrap, table, samples, n_jobs=n_jobs).seconds,
-        }
+
+    def twice(workers: str, n_jobs: int | None) -> Row:
+        first, again = (
+            timed(fasdag.bootstrap, table, samples, n_jobs=n_jobs).seconds for _ in range(2)
+        )
+        return {"workers": workers, "first_seconds": first, "seconds": again}
+
+    yield twice("1 process", 1)
+    yield twice("2 processes", 2)
     cluster = Client(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
     with cluster, joblib.parallel_config(backend="dask"):
-        yield {"workers": "2 Dask", "seconds": timed(fasdag.bootstrap, table, samples).seconds}
+        yield twice("2 Dask workers", None)

@@ -238,7 +238,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                      'fasdag.data.columns._check_spelling': ( '4_data/columns.html#_check_spelling',
                                                                               'fasdag/data/columns.py'),
                                      'fasdag.data.columns._from_text': ('4_data/columns.html#_from_text', 'fasdag/data/columns.py'),
-                                     'fasdag.data.columns._number_levels': ('4_data/columns.html#_number_levels', 'fasdag/data/columns.py'),
+                                     'fasdag.data.columns._small_whole': ('4_data/columns.html#_small_whole', 'fasdag/data/columns.py'),
                                      'fasdag.data.columns._unusable': ('4_data/columns.html#_unusable', 'fasdag/data/columns.py'),
                                      'fasdag.data.columns.as_categories': ('4_data/columns.html#as_categories', 'fasdag/data/columns.py'),
                                      'fasdag.data.columns.coded_columns': ('4_data/columns.html#coded_columns', 'fasdag/data/columns.py'),

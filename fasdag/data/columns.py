@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Column', 'TYPES', 'MAX_LEVELS', 'FEW', 'Coded', 'complaint', 'left_out', 'as_categories', 'decode', 'coded_columns']
 
-# %% ../../nbs/4_data/01_columns.ipynb #34a02e29
+# %% ../../nbs/4_data/01_columns.ipynb #25b67b15
 import re
 from collections.abc import Hashable
 from typing import Any, NamedTuple, TypeAlias
@@ -16,7 +16,7 @@ import pandas as pd
 from pandas.api import types
 
 from .files import MISSING
-from ..graphs.digraphs import Floats, Ints
+from ..graphs.digraphs import Bools, Floats, Ints
 from ..runtime.errors import InputError
 from ..runtime.kernels import kernel
 
@@ -146,33 +146,29 @@ def decode(column: Column, wanted: str | None) -> Coded:
         else coded
     )
 
-# %% ../../nbs/4_data/01_columns.ipynb #74cfe8da
+# %% ../../nbs/4_data/01_columns.ipynb #665059e2
 _LARGEST = 32
 
 
 @kernel
-def _number_levels(x: Floats, seen: Floats, codes: Floats) -> bool:
-    """If `x` has only small whole numbers, rank those that occur in `seen`, and fill `codes`."""
+def _small_whole(x: Floats, seen: Bools) -> bool:
+    """Whether `x` has only small whole numbers. Marks those that occur, from `-_LARGEST` up."""
     for value in x:
         if value == value:
             if abs(value) > _LARGEST or int(value) != value:
                 return False
-            seen[int(value) + _LARGEST] = 1
-    rank = 0
-    for i in range(len(seen)):
-        if seen[i]:
-            seen[i] = rank = rank + 1
-    for i, value in enumerate(x):
-        codes[i] = seen[int(value) + _LARGEST] - 1 if value == value else np.nan
+            seen[int(value) + _LARGEST] = True
     return True
 
 
-def coded_columns(X: Floats, undecided: list[int], others_categorical: bool) -> dict[int, Coded]:
-    """Those of the `undecided` columns of `X` that hold codes for categories."""
+def coded_columns(
+    X: Floats, undecided: list[int], others_categorical: bool
+) -> dict[int, tuple[int, ...]]:
+    """The levels of those `undecided` columns of `X` that hold codes for categories."""
     top, found = np.nan_to_num(X[:32, undecided]), {}
     for i in np.array(undecided, dtype=int)[(top == top.round()).all(axis=0)].tolist():
-        codes, seen = np.empty(len(X)), np.zeros(2 * _LARGEST + 1)
-        if _number_levels(np.array(X[:, i]), seen, codes) and 2 * seen.max() <= len(X):
-            found[i] = Coded(codes, tuple((np.flatnonzero(seen) - _LARGEST).tolist()))
+        seen = np.zeros(2 * _LARGEST + 1, dtype=bool)
+        if _small_whole(np.array(X[:, i]), seen) and 2 * seen.sum() <= len(X):
+            found[i] = tuple((np.flatnonzero(seen) - _LARGEST).tolist())
     everything = others_categorical and len(found) == len(undecided)
-    return {i: coded for i, coded in found.items() if everything or len(coded.levels) <= FEW}
+    return {i: levels for i, levels in found.items() if everything or len(levels) <= FEW}

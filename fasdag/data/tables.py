@@ -165,7 +165,7 @@ def _masks(frame: pd.DataFrame, interventions: Interventions) -> tuple[dict[int,
             raise InputError(f"{target!r} is set in every row. Put it in a first tier instead.")
     return masks, indicators
 
-# %% ../../nbs/4_data/04_tables.ipynb #c852928e
+# %% ../../nbs/4_data/04_tables.ipynb #654d9dfe
 def name_key(name: Hashable) -> tuple[int, float, str]:
     return (0, float(name), "") if isinstance(name, Real) else (1, 0, repr(name))
 
@@ -198,11 +198,13 @@ def as_table(
     guessed = coded_columns(
         X, [i for i in plain if i not in wanted], "numeric" not in wanted.values()
     )
-    asked = {i: as_categories(names[i], X[:, i]) for i in plain if wanted.get(i) == "categorical"}
-    X = np.array(X, order="F") if (guessed or asked) and not coded else X  # never the caller's
-    for i, column in (guessed | asked).items():
-        X[:, i], levels[i] = column.values, column.levels
-        mean[i] = np.nanmean(column.values) if missing[i] else column.values.mean()
+    levels |= guessed
+    recode = [i for i in guessed if guessed[i] != tuple(range(len(guessed[i])))]
+    recode += [i for i in plain if wanted.get(i) == "categorical"]
+    X = np.array(X, order="F") if recode and not coded else X  # never the caller's
+    for i in recode:
+        X[:, i], levels[i], _ = as_categories(names[i], X[:, i])
+        mean[i] = np.nanmean(X[:, i])
     columns, gaps = np.array(usable, dtype=np.int64), int(missing.sum())
     rules = as_rules(as_knowledge(knowledge), names, columns)
     intervened = {node: masks[i] for node, i in enumerate(usable) if i in masks and masks[i].any()}
