@@ -31,7 +31,7 @@ COMPILE = """
 import triton
 from triton.backends.compiler import GPUTarget
 from fasdag.continuous.gpu import _peel
-types = {"weights": "*fp64", "scores": "*fp64", "position": "*i64", "d": "i32", "WIDTH": "constexpr"}
+types = dict(weights="*fp64", scores="*fp64", position="*i64", d="i32", WIDTH="constexpr")
 source = triton.compiler.ASTSource(_peel, types, {"WIDTH": 8192})
 print(len(triton.compile(source, GPUTarget("cuda", 90, 32), {"num_warps": 32}).asm["cubin"]))
 """
