@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 
 import matplotlib
@@ -8,6 +9,7 @@ from hypothesis import HealthCheck, settings
 import fasdag
 
 matplotlib.use("agg")
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores Ctrl-C
 settings.register_profile(
     "quick",
     max_examples=40,

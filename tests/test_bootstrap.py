@@ -65,6 +65,12 @@ def test_settings_given_in_the_tables_order_reach_every_sample():
     assert one.edges.equals(other.edges)
 
 
+def test_the_consensus_keeps_to_max_parents():
+    table = fasdag.simulate(10, 150, degree=5, seed=5).table
+    net = fasdag.bootstrap(table, 20, fasdag.OrderSearch(max_parents=1)).consensus(0.2)
+    assert net.edges.target.is_unique
+
+
 def test_a_time_limit_and_ctrl_c_keep_the_finished_samples():
     fasdag.learn(SIM.table)  # compiles
     hurried = fasdag.bootstrap(SIM.table, 10**6, time_limit=0.5)

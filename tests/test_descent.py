@@ -134,6 +134,12 @@ def test_nonnegative_recovers_the_dag_given_the_noise(device):
     assert fasdag.shd(net, sim.graph) == 0 and fasdag.normalised_error(net, sim.graph) < 1e-3
 
 
+def test_nonnegative_gives_a_negated_copy_no_negative_arc():
+    table = POSTER(8).table
+    net = fasdag.learn(table.assign(minus=-table.x0), "nonnegative")
+    assert (net.edges.weight > 0).all() and "negative effects" in net.summary()
+
+
 def test_nonnegative_keeps_weak_arcs_that_the_rows_attest():
     sim = POSTER(20, 50_000, weights=(0.05, 0.15))
     assert links(fasdag.learn(sim.table, "nonnegative")) == set(map(frozenset, sim.graph.edges))

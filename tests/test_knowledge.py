@@ -100,4 +100,6 @@ def test_an_intervention_settles_a_chain(method):
     net = fasdag.learn(table.assign(drug=set_b), method, interventions={"b": "drug"})
     assert arcs(net) == {("a", "b"), ("b", "c")} and net.edges.oriented.all()
     assert net.edges.equals(fasdag.learn(table, method, interventions={"b": set_b}).edges)
+    shuffled = fasdag.learn(table.sort_values("c"), method, interventions={"b": pd.Series(set_b)})
+    assert shuffled.score == pytest.approx(net.score)
     assert not fasdag.learn(table, method).edges.oriented.any()

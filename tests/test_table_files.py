@@ -28,6 +28,7 @@ SAME = {
     "decimal-commas.csv": TABLE.to_csv(index=False, sep=";", decimal=",").encode(),
     "totals.csv": (CLEAN + ",".join(map(str, TABLE.sum().round(4))) + "\n").encode(),
     "remark.csv": (CLEAN + "\nSource: our own survey\n").encode(),
+    "german.csv": (TABLE.to_csv(index=False, sep=";", decimal=",") + "Quelle: Amt;;;\n").encode(),
     "title.csv": ("Results, final\nby the lab,,,,,\n\n" + CLEAN).encode(),
     "zipped.tsv.gz": gzip.compress(CLEAN.replace(",", "\t").encode()),
 }
@@ -37,6 +38,9 @@ REFUSED = {
     "twice.csv": (CLEAN.replace("x1", "x0").encode(), "named 'x0'"),
     "word.csv": ((CLEAN + "1,2,oops,4,5,6\n").encode(), "'x2' has 'oops' in row 202"),
     "ragged.csv": ((CLEAN + "1,2,3,4,5,6,7,8\n").encode(), "line 202"),
+    "wavenumbers.csv": (b"4000,3998,3996\n1.5,2,3\n4,5,6\n", "--no-header"),
+    "self-named.csv": (b"smoker,male\nsmoker,female\nnever,male\n", "--no-header"),
+    "quote.csv": (b'a,b\n1,x\n2,"\n3,x\n4,y\n5,"\n6,y\n', "row 3 is not closed"),
     "years.csv": (b"2019,2020,2021\n1.5,2,3\n4,5,6\n", "--no-header"),
     "cut.csv.gz": (gzip.compress(CLEAN.encode())[:200], "Cannot read"),
     "latin.csv": (CLEAN.replace("x0", "größe").encode("cp1252"), "--encoding"),
@@ -70,6 +74,13 @@ def test_parquet_excel_polars_and_arrow(tmp_path):
     for same in (*tmp_path.iterdir(), pl.from_pandas(table), pa.Table.from_pandas(table)):
         net = fasdag.learn(same)
         assert (net.nodes, arcs(net)) == (expected.nodes, arcs(expected))
+
+
+def test_no_column_is_lost_from_excel_or_parquet(tmp_path):
+    table = TABLE.rename(columns={"x0": "NA"})
+    table.to_excel(tmp_path / "t.xlsx", index=False)
+    table.set_index("NA").to_parquet(tmp_path / "t.parquet")
+    assert all(fasdag.learn(path).nodes == tuple(table) for path in tmp_path.iterdir())
 
 
 def test_a_file_with_no_header_keeps_its_first_row(tmp_path):

@@ -64,7 +64,7 @@ def _prune_curves(problem: LeastSquares, raw: Digraph, score: TableScore) -> Dig
         arcs += [(parent, node) for parent in parents]
     return Digraph.from_arcs(raw.d, arcs)
 
-# %% ../../nbs/6_continuous/07_finishing.ipynb #344cb839
+# %% ../../nbs/6_continuous/07_finishing.ipynb #4b911189
 def _polished(
     problem: LeastSquares, dag: Digraph, position: Ints, penalty: float, run: Run
 ) -> Digraph:
@@ -82,7 +82,7 @@ def finish(
 ) -> Fit:
     """The result for the `last` iterate of a descent."""
     data, raw = problem.data, last.acyclic
-    penalty, required = default_penalty(data.n, raw.d), data.rules.required_graph()
+    penalty, required = default_penalty(data.n, problem.searched), data.rules.required_graph()
     if not (pruned or polish):
         arcs = dict.fromkeys(required.arcs, 0.0) | dict(zip(raw.arcs, raw.weight, strict=True))
         dag = Digraph.from_arcs(raw.d, list(arcs), list(arcs.values()))

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LeastSquares', 'prune', 'prune_by_turning', 'fit_linear']
 
-# %% ../../nbs/6_continuous/03_linear.ipynb #b566db97
+# %% ../../nbs/6_continuous/03_linear.ipynb #321ef5fc
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from math import log
@@ -18,11 +18,11 @@ from ..runtime.errors import InputError, some
 from ..runtime.run import Run
 from ..scores.correlation import Moments, moments
 from ..scores.dependence import describe, exact_relations
-from ..scores.gaussian import Fit, default_penalty, fit_gaussian
+from ..scores.gaussian import Fit, default_penalty, fit_gaussian, regress
 from ..scores.missing import fit_filled
 from ..scores.stepwise import Regression, regression, select
 
-# %% ../../nbs/6_continuous/03_linear.ipynb #638501c2
+# %% ../../nbs/6_continuous/03_linear.ipynb #1132932f
 @dataclass(frozen=True, eq=False)
 class LeastSquares:
     """A table as a continuous method sees it. A derived node has the scale 0, and gets no arcs."""
@@ -37,9 +37,14 @@ class LeastSquares:
         return float(np.quantile(self.scale[self.scale > 0] ** 2, 0.1))
 
     @property
+    def searched(self) -> int:
+        """The number of nodes that are not derived."""
+        return int(np.count_nonzero(self.scale))
+
+    @property
     def default_l1(self) -> float:
         """With few rows, it must exceed the covariances that arise by chance."""
-        return self.unit * max(0.08, (log(len(self.scale)) / self.data.n) ** 0.5)
+        return self.unit * max(0.08, (log(self.searched) / self.data.n) ** 0.5)
 
     def gram(self) -> Floats:
         return self.data.corr * self.scale * self.scale[:, None]
@@ -104,7 +109,7 @@ def prune_by_turning(data: Moments, dag: Digraph, penalty: float) -> Digraph:
         dag, waiting = Digraph.from_arcs(dag.d, arcs), arcs if len(arcs) < before else []
     return dag
 
-# %% ../../nbs/6_continuous/03_linear.ipynb #1241ac60
+# %% ../../nbs/6_continuous/03_linear.ipynb #54b2fea9
 _NOTE = "Directions that the CPDAG leaves open rest on the noise variances."
 _FLAT = "The columns look standardised, which misleads least squares. Use method='order'."
 
@@ -129,6 +134,12 @@ def fit_linear(
         penalty, sources = default_penalty(data.n, len(data.names)), exact_relations(data, run)
         if len(data.names) < 2 or run.stopped:
             return fit_gaussian(data, data.rules.required_graph(), penalty)
+        if sources and not signed:
+            relations = Digraph.from_arcs(
+                len(data.names), [(u, v) for v in sources for u in sources[v]]
+            )
+            negative = relations.head[regress(data.corr, relations)[0] < 0]
+            sources = {node: sources[node] for node in sources if node not in negative}
         derived = np.isin(np.arange(len(data.names)), list(sources))
         fit = method(LeastSquares(filled, data, np.where(derived, 0, data.scale)))
         if sources:

@@ -117,7 +117,7 @@ def _contradictions(problem: LeastSquares, dag: Digraph, penalty: float) -> tupl
     note = f"The data show strong negative effects, between {shown}. Use method='order'."
     return (note,) if len(pairs) else ()
 
-# %% ../../nbs/6_continuous/11_nonnegative.ipynb #1ab90efb
+# %% ../../nbs/6_continuous/11_nonnegative.ipynb #cc1dfbcf
 @dataclass(frozen=True)
 class NonNegative:
     """Least squares with non-negative weights and a log-determinant constraint.
@@ -146,14 +146,14 @@ class NonNegative:
         return fit_linear(table, run, lambda problem: self._fit(problem, sigma, run), signed=False)
 
     def _fit(self, problem: LeastSquares, sigma: Floats, run: Run) -> Fit:
-        data, d, unit = problem.data, len(sigma), replace(problem, scale=problem.scale / sigma).unit
-        l1 = 0.4 * unit * sqrt(log(d) / data.n) if self.l1 is None else self.l1
+        data, unit = problem.data, replace(problem, scale=problem.scale / sigma).unit
+        l1 = 0.4 * unit * sqrt(log(problem.searched) / data.n) if self.l1 is None else self.l1
         G = problem.gram() / np.outer(sigma, sigma) / unit + np.diag(problem.scale == 0)
         on_device = put(G, self.device), put(problem.allowed(), self.device)
         W = fetch(multipliers(*on_device, l1 / unit, ACYCLICITY[self.acyclicity], run))
         kept = feedback_arc_set(W * W, "greedy", progress=False).remainder()
         raw = replace(kept, weight=(W * sigma / sigma[:, None])[kept.tail, kept.head])
-        penalty = 1.25 * default_penalty(data.n, d)
+        penalty = 1.25 * default_penalty(data.n, problem.searched)
         fit = fit_gaussian(data, _signed_prune(data, raw, penalty), penalty)
         notes = () if run.stopped else _contradictions(problem, fit.dag, penalty)
         return replace(fit, raw=raw, notes=notes, settings=fit.settings | {"l1": l1})

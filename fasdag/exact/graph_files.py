@@ -20,19 +20,26 @@ from ..runtime.errors import InputError, some
 from ..runtime.reading import decimal_mark, extension, open_text
 from ..runtime.writing import FilePath
 
-# %% ../../nbs/3_exact/06_graph_files.ipynb #7d59508c
+# %% ../../nbs/3_exact/06_graph_files.ipynb #5bc954b2
 MAX_ARCS = 100_000_000
-_TAILS, _HEADS = {"source", "from", "tail", "src"}, {"target", "to", "head", "dst", "destination"}
+_TAILS, _HEADS = (
+    {"source", "from", "tail", "src", "parent"},
+    {"target", "to", "head", "dst", "destination", "child"},
+)
 
 
 def _columns(columns: list[Any], weight: str | None) -> list[Any]:
     """The labels of the columns that hold the tails, the heads and, if any, the weights."""
     labels = {str(label).lower(): label for label in columns}
     ends = [labels[name] for names in (_TAILS, _HEADS) for name in sorted(names & set(labels))[:1]]
-    ends = ends if len(ends) == 2 else [label for label in columns if label != ""][:2]
+    ends = (
+        ends
+        if len(ends) == 2
+        else [label for label in columns if label not in ("", "id", "ID")][:2]
+    )
     if weight is None or weight.lower() in labels:
         return ends + ([labels[weight.lower()]] if weight else [])
-    others = [label for label in columns if label not in ends]
+    others = [label for label in columns if label not in (*ends, "id", "ID")]
     if weight != "weight" or (len(others) > 1 and isinstance(others[0], str)):
         raise InputError(
             f"No column is called {weight!r}. Name the weights' column, one of {some(others)}, "
@@ -61,7 +68,7 @@ def from_edge_table(frame: pd.DataFrame, weight: str | None) -> Named:
     ends = number[tails], number[len(tail_names) + heads]
     return Named(names.tolist(), Digraph(len(names), *ends, weights.to_numpy(float)))
 
-# %% ../../nbs/3_exact/06_graph_files.ipynb #47245138
+# %% ../../nbs/3_exact/06_graph_files.ipynb #90bc734f
 def _is_number(text: str) -> bool:
     return bool(re.fullmatch(r"[-+]?(\d+[.,]?\d*|\.\d+)(e[-+]?\d+)?", text, re.IGNORECASE))
 
@@ -74,6 +81,18 @@ def _is_header(rows: list[list[str]]) -> bool:
     return any(numeric) and not any(map(_is_number, top)) and (all(numeric[:2]) or any(numeric[2:]))
 
 
+def _check_shape(frame: pd.DataFrame, named: int) -> None:
+    """Refuse cells beyond the `named` columns and, if none is named, an adjacency matrix."""
+    for row in frame.index[frame.iloc[:, named:].notna().any(axis=1)][: bool(named)]:
+        raise InputError(f"Row {row} has more cells than the header. Is there a decimal comma?")
+    if not named and len(frame) == frame.shape[1] > 2:
+        cells = frame.apply(pd.to_numeric, errors="coerce").to_numpy(float)
+        if not (np.isnan(cells).any() or cells.diagonal().any()):
+            raise InputError(
+                "This looks like a matrix. Put its size on a line above, and spaces between cells."
+            )
+
+# %% ../../nbs/3_exact/06_graph_files.ipynb #0e04dfb1
 def _edge_list(file: TextIO, weight: str | None) -> Named:
     lines = [(i, line) for i, line in enumerate(islice(file, 1000)) if line.strip("\t;, \n")]
     lines = [(i, line) for i, line in lines if not re.match(r"[#%]+(\s|$)|%%", line)][:20]
@@ -92,6 +111,8 @@ def _edge_list(file: TextIO, weight: str | None) -> Named:
     rows = [[cell.strip() for cell in row] for row in reader]
     header, width = _is_header(rows), max(2, *map(len, rows))
     labels: list[Any] = [*rows[0], *[""] * width][:width] if header else list(range(width))
+    if not header and all(row[1:2] == ["->"] for row in rows):
+        labels[1] = ""
     above = lines[0][0] + header
     file.seek(0)
     frame = pd.read_csv(
@@ -109,6 +130,7 @@ def _edge_list(file: TextIO, weight: str | None) -> Named:
     )
     frame = frame.set_axis(frame.index + above + 1).dropna(how="all")
     frame = frame[~frame[0].isin(["#", "%"])]
+    _check_shape(frame, len(rows[0]) if header else 0)
     used = [label != "" and (i < 2 or frame[i].notna().any()) for i, label in enumerate(labels)]
     return _with_integer_names(
         *from_edge_table(frame.set_axis(labels, axis=1).loc[:, used], weight)

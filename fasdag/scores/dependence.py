@@ -59,7 +59,7 @@ def _exact_relations(data: Moments, search: Annealer) -> dict[int, list[int]]:
                 sources[member] = sorted(weights.keys() - {member})
     return sources
 
-# %% ../../nbs/5_scores/08_dependence.ipynb #a06317c9
+# %% ../../nbs/5_scores/08_dependence.ipynb #c6f81d87
 def _improve(search: Annealer, effort: float | None) -> None:
     nodes, r = np.flatnonzero(search.active), search.r
     if len(nodes) > SMALL:
@@ -84,11 +84,11 @@ def _without_derived(
     data: Moments,
     search: Annealer,
     sources: dict[int, list[int]],
-    improve: Callable[[], None] | None = None,
+    improve: Callable[[], None],
 ) -> None:
     while True:
         search.round(temperature=0, sweeps=0)
-        if not (found := _exact_relations(data, search)) and improve:
+        if not (found := _exact_relations(data, search)):
             improve()
             found = _exact_relations(data, search)
         if not found or search.run.stopped:
@@ -136,10 +136,18 @@ def search_dag(
         fit, upper_bound=fit.score if proved else None, notes=describe(data.names, sources)
     )
 
-# %% ../../nbs/5_scores/08_dependence.ipynb #e1fd943e
+# %% ../../nbs/5_scores/08_dependence.ipynb #abceb5c9
 def exact_relations(data: Moments, run: Run) -> dict[int, list[int]]:
     """The derived nodes, and the sources of each."""
+    from scipy.linalg import lapack
+
     sources: dict[int, list[int]] = {}
-    if len(data.names) > 1 and not run.stopped:
-        _without_derived(data, Annealer(data, 3 * log(data.n), None, run), sources)
+    if len(data.names) < 2 or run.stopped:
+        return sources
+    if len(data.names) < min(data.n, 3000):
+        factor, failed = lapack.dpotrf(data.corr)
+        if not failed and factor.diagonal().min() ** 2 > 1e-7:
+            return sources
+    search = Annealer(data, 3 * log(data.n), None, run)
+    _without_derived(data, search, sources, lambda: _improve(search, 0.2))
     return sources

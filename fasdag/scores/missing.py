@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['completed', 'fit_filled']
 
-# %% ../../nbs/5_scores/15_missing.ipynb #2ac12bf4
+# %% ../../nbs/5_scores/15_missing.ipynb #b33547c1
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -20,7 +20,7 @@ from .choosing import TableScore, settle
 from .correlation import moments
 from .dependence import search_dag
 from .gaussian import Fit
-from .searching import fit_table, search_table
+from .searching import fit_dag, search_table
 
 # %% ../../nbs/5_scores/15_missing.ipynb #486d0339
 _SWEEPS = 8
@@ -114,7 +114,7 @@ def _redraw(
         if not run.should_stop():
             redraw(X, np.flatnonzero(gaps[:, node]), node, families[node], arity, rng)
 
-# %% ../../nbs/5_scores/15_missing.ipynb #a6669ce6
+# %% ../../nbs/5_scores/15_missing.ipynb #3aae3fd1
 _ROUNDS = 6
 
 
@@ -160,6 +160,6 @@ def fit_filled(
     nothing = run.stopped and len(fit.dag.tail) <= table.rules.needed.sum() < len(draft.tail)
     if nothing and (most is None or np.bincount(draft.head).max() <= most):
         used = settle(filled, fit.settings.get("score"), fit.settings.get("penalty"))
-        fit = replace(fit_table(filled, TableScore(filled, **used), draft), settings=fit.settings)
+        fit = replace(fit_dag(TableScore(filled, **used), draft), settings=fit.settings)
     notes = tuple(note for note in fit.notes if not note.startswith("The bound"))
     return replace(fit, upper_bound=None, notes=notes)  # it would hold for the filled table only

@@ -55,7 +55,18 @@ def _sample(
     fixed = compelled(dag, settled_arcs(part, dag)).tolist()
     return None if run.stopped else [(*arc, yes) for arc, yes in zip(dag.arcs, fixed, strict=True)]
 
-# %% ../../nbs/7_workflow/08_bootstrap.ipynb #b9ece3e4
+# %% ../../nbs/7_workflow/08_bootstrap.ipynb #1b0a038e
+def _limited(dag: Digraph, required: list[tuple[int, int]], most: int | None) -> Digraph:
+    """`dag` with only the `most` heaviest arcs into each node, the `required` ones first."""
+    arcs, taken = [], Counter[int]()
+    for _, arc in sorted(
+        zip(dag.weight, dag.arcs, strict=True), key=lambda pair: (pair[1] not in required, -pair[0])
+    ):
+        taken[arc[1]] += 1
+        arcs += [arc] if most is None or taken[arc[1]] <= most else []
+    return Digraph.from_arcs(dag.d, arcs)
+
+# %% ../../nbs/7_workflow/08_bootstrap.ipynb #15e28ab4
 @dataclass(frozen=True, eq=False, repr=False)
 class Bootstrap:
     """How often each pair of columns was linked, over `samples` resamples."""
@@ -96,6 +107,7 @@ class Bootstrap:
         votes |= {(a, b): seen[a, b, True] * 1.5 + seen[a, b, False] for a, b in arcs}
         graph = Digraph.from_arcs(len(table.columns), list(votes), list(votes.values()))
         kept = feedback_arc_set(graph, keep=required, progress=False).remainder()
+        kept = _limited(kept, required, getattr(self._method, "max_parents", None))
         used = settle(table, *(getattr(self._method, key, None) for key in ("score", "penalty")))
         fit = fit_dag(TableScore(completed(table, run)[0], **used), kept)
         shares = np.array(

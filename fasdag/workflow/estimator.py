@@ -53,7 +53,7 @@ def _log_likelihood(X: Floats, arity: Ints, node: int, parents: list[int], train
     variance = max(residual[train].var(), 1e-12 * y[train].var())
     return float(-(np.log(2 * np.pi * variance) + residual[test] ** 2 / variance).sum() / 2)
 
-# %% ../../nbs/7_workflow/09_estimator.ipynb #53788338
+# %% ../../nbs/7_workflow/09_estimator.ipynb #755f9e87
 class DAGLearner(BaseEstimator):  # type: ignore[misc]
     """`fasdag.learn` as a scikit-learn estimator. The result is `network_`.
 
@@ -107,6 +107,8 @@ class DAGLearner(BaseEstimator):  # type: ignore[misc]
         rows, names, graph = as_frame(X, least=1), list(self._types), self.network_.to_networkx()
         if lacking := [name for name in names if name not in rows.columns]:
             raise InputError(f"The table lacks {some(lacking)}, which the graph was learned on.")
+        if not hasattr(X, "columns") and rows.shape[1] != self.n_features_in_:
+            raise InputError(f"X has {rows.shape[1]} columns, and not {self.n_features_in_}.")
         both = as_table(pd.concat([self._rows[names], rows[names]]), self._types)
         values, arity, node = (
             both.matrix(),

@@ -31,14 +31,14 @@ def write_table(table: pd.DataFrame, path: FilePath) -> None:
     with replacing(path) as draft:
         table.to_csv(draft, sep=separator, index=False)
 
-# %% ../../nbs/7_workflow/04_exports.ipynb #6d127694
+# %% ../../nbs/7_workflow/04_exports.ipynb #629ee457
 Writers = dict[str, Callable[[Any, FilePath], None]]
 
 
 def _write_picture(result: Any, path: FilePath) -> None:
     import matplotlib.pyplot as plt
 
-    figure = result.plot().get_figure(root=True)
+    figure = result.plot().figure
     figure.savefig(path, dpi=150, bbox_inches="tight")
     plt.close(figure)
 
