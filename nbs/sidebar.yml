@@ -5,6 +5,7 @@ website:
       - index.ipynb
       - {section: Tutorials, contents: "tutorials/*"}
       - reference.ipynb
+      - api.ipynb
       - {section: 0. Runtime, contents: "0_runtime/*"}
       - {section: 1. Graphs, contents: "1_graphs/*"}
       - {section: 2. Feedback arc sets, contents: "2_fas/*"}

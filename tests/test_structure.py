@@ -2,7 +2,9 @@
 
 import ast
 import graphlib
+import inspect
 import json
+import re
 import sys
 
 from helpers import ROOT, run
@@ -47,4 +49,12 @@ def test_import_loads_nothing_heavy():
 
 
 def test_every_public_name_is_there_and_documented():
-    assert all(getattr(fasdag, name).__doc__ for name in fasdag.__all__)
+    cells = json.loads((ROOT / "nbs/api.ipynb").read_text(encoding="utf-8"))["cells"]
+    page = "".join(line for output in cells[-1]["outputs"] for line in output["text"])
+    assert all(inspect.getdoc(getattr(fasdag, name)) in page for name in fasdag.__all__), "rerun it"
+
+
+def test_links_between_pages_lead_somewhere():
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("nbs/*.ipynb"), *ROOT.glob("nbs/*/*.ipynb")]:
+        for link in re.findall(r"\]\(([\w./]+\.(?:ipynb|md))\)", page.read_text(encoding="utf-8")):
+            assert (page.parent / link).exists(), (page, link)

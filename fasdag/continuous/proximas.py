@@ -32,7 +32,7 @@ from ..runtime.errors import InputError, check_choice, check_number
 from ..runtime.run import Run
 from ..scores.gaussian import Fit
 
-# %% ../../nbs/6_continuous/08_proximas.ipynb #f1f613b9
+# %% ../../nbs/6_continuous/08_proximas.ipynb #e35b6fba
 @dataclass(frozen=True)
 class ProxiMAS:
     """Proximal descent on least squares, projected onto a DAG at each step (Gillot 2023).
@@ -52,8 +52,8 @@ class ProxiMAS:
     presolve: float = 0  # the share of the steps that have no pull
     ramp: float = 0.8  # the share of the rest over which the pull grows
     convex: float = 1  # the share of the rest before Adam takes over
-    constant: float = 1  # the share of the steps before they start to shrink,
-    decay: float = 1.001  # like 1 / k**decay
+    constant: float = 1  # the share of the steps before they start to shrink
+    decay: float = 1.001  # they then shrink like 1 / k**decay
     learning_rate: float = 0.01  # of Adam, or of a torch optimiser
     precondition: bool = True  # give each parent a step of its own
     start: Any = None  # a Network, graph or matrix to start from
