@@ -5,6 +5,7 @@ format:
     theme: cosmo
     toc: true
     html-math-method: mathml
+    grid: {body-width: 1000px}  # room for 100 columns of code
 website:
   navbar:
     search: true

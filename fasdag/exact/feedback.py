@@ -62,10 +62,10 @@ def _cut(
         names, graph, keys, order, removed, max(gap - (before - cost(W, order)), 0), run.stopped
     )
 
-# %% ../../nbs/3_exact/08_feedback.ipynb #222beb80
+# %% ../../nbs/3_exact/08_feedback.ipynb #3131e532
 Result = TypeVar("Result")
 
-
+# %% ../../nbs/3_exact/08_feedback.ipynb #05177f3a
 def _solve(
     graph: Any,
     form: str,

@@ -35,7 +35,7 @@ from .conditionals import count_families
 from .network import Network
 from .saving import arc_table
 
-# %% ../../nbs/7_workflow/07_learning.ipynb #1270a5c1
+# %% ../../nbs/7_workflow/07_learning.ipynb #0a8f2535
 Method: TypeAlias = OrderSearch | Exact | BNSL2MAS | ProxiMAS | OptiMAS | GD | NonNegative
 METHODS: dict[str, type[Method]] = {method.name: method for method in get_args(Method)}
 
@@ -61,7 +61,7 @@ def _plain(setting: Any) -> Any:
     simple = isinstance(setting, str | int | float | None)
     return setting if simple else getattr(setting, "__name__", type(setting).__name__)
 
-
+# %% ../../nbs/7_workflow/07_learning.ipynb #c1ed4f29
 def as_network(
     source: Table | LocalScores, fit: Fit, method: Method, run: Run, **columns: Any
 ) -> Network:
