@@ -25,8 +25,8 @@ export: $(VENV)/.dev  ## Rewrite fasdag/ from the notebooks
 	$(BIN)/nbdev_clean
 	$(BIN)/nbdev_export
 
-lab: $(VENV)/.dev  ## Open the tutorials in JupyterLab
-	$(BIN)/jupyter lab --ServerApp.root_dir=nbs nbs/tutorials/00_table.ipynb
+lab: $(VENV)/.dev  ## Open the tutorials in JupyterLab; LAB= takes its options
+	$(BIN)/jupyter lab --ServerApp.root_dir=nbs $(LAB) nbs/tutorials/00_table.ipynb
 
 docs: $(VENV)/.dev $(QUARTO_ENV)  ## Build the book in _docs/
 	$(if $(QUARTO_ENV),micromamba run --prefix $(QUARTO_ENV)) $(BIN)/nbdev_docs --n_workers 0
