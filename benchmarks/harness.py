@@ -14,7 +14,6 @@ import pandas as pd
 
 Result = TypeVar("Result")
 Row = dict[str, Any]
-Suite = Callable[[bool], Iterator[Row]]  # takes `quick`, and yields one row for each case
 
 
 @dataclass(frozen=True)

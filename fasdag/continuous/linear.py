@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LeastSquares', 'prune', 'prune_by_turning', 'fit_linear']
 
-# %% ../../nbs/6_continuous/03_linear.ipynb #321ef5fc
+# %% ../../nbs/6_continuous/03_linear.ipynb #2c21e955
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from math import log
@@ -17,7 +17,7 @@ from ..graphs.digraphs import Bools, Digraph, Floats
 from ..runtime.errors import InputError, some
 from ..runtime.run import Run
 from ..scores.correlation import Moments, moments
-from ..scores.dependence import describe, exact_relations
+from ..scores.dependence import derived_arcs, describe, exact_relations
 from ..scores.gaussian import Fit, default_penalty, fit_gaussian, regress
 from ..scores.missing import fit_filled
 from ..scores.stepwise import Regression, regression, select
@@ -109,7 +109,7 @@ def prune_by_turning(data: Moments, dag: Digraph, penalty: float) -> Digraph:
         dag, waiting = Digraph.from_arcs(dag.d, arcs), arcs if len(arcs) < before else []
     return dag
 
-# %% ../../nbs/6_continuous/03_linear.ipynb #54b2fea9
+# %% ../../nbs/6_continuous/03_linear.ipynb #fd30c3ed
 _NOTE = "Directions that the CPDAG leaves open rest on the noise variances."
 _FLAT = "The columns look standardised, which misleads least squares. Use method='order'."
 
@@ -135,15 +135,13 @@ def fit_linear(
         if len(data.names) < 2 or run.stopped:
             return fit_gaussian(data, data.rules.required_graph(), penalty)
         if sources and not signed:
-            relations = Digraph.from_arcs(
-                len(data.names), [(u, v) for v in sources for u in sources[v]]
-            )
+            relations = Digraph.from_arcs(len(data.names), derived_arcs(sources))
             negative = relations.head[regress(data.corr, relations)[0] < 0]
             sources = {node: sources[node] for node in sources if node not in negative}
         derived = np.isin(np.arange(len(data.names)), list(sources))
         fit = method(LeastSquares(filled, data, np.where(derived, 0, data.scale)))
         if sources:
-            arcs = fit.dag.arcs + [(u, node) for node in sources for u in sources[node]]
+            arcs = fit.dag.arcs + derived_arcs(sources)
             whole = fit_gaussian(data, Digraph.from_arcs(fit.dag.d, arcs), fit.settings["penalty"])
             whole.dag.weight[: len(fit.gain)], whole.gain[: len(fit.gain)] = (
                 fit.dag.weight,

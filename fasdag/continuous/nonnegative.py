@@ -93,7 +93,7 @@ def multipliers(
         multiplier, c, before = multiplier + c * value, c * 5 if value > before / 4 else c, value
     return W
 
-# %% ../../nbs/6_continuous/11_nonnegative.ipynb #3cc58807
+# %% ../../nbs/6_continuous/11_nonnegative.ipynb #a056fb5b
 def _signed_prune(data: Moments, raw: Digraph, penalty: float) -> Digraph:
     while True:
         dag = prune(data, raw, penalty)
@@ -101,7 +101,7 @@ def _signed_prune(data: Moments, raw: Digraph, penalty: float) -> Digraph:
         if not negative.any():
             return dag
         kept = ~np.isin(raw.tail * raw.d + raw.head, (dag.tail * raw.d + dag.head)[negative])
-        raw = Digraph(raw.d, raw.tail[kept], raw.head[kept], raw.weight[kept])
+        raw = raw.only(kept)
 
 # %% ../../nbs/6_continuous/11_nonnegative.ipynb #b2e99df4
 def _contradictions(problem: LeastSquares, dag: Digraph, penalty: float) -> tuple[str, ...]:

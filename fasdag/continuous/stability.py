@@ -27,7 +27,7 @@ from ..runtime.errors import InputError
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-# %% ../../nbs/6_continuous/06_stability.ipynb #bcfe8fce
+# %% ../../nbs/6_continuous/06_stability.ipynb #ecd6f25b
 @dataclass(frozen=True, eq=False, repr=False)
 class Snapshot:
     """The state after `step` steps. Node `i` of the graphs is `nodes[i]`."""
@@ -41,7 +41,7 @@ class Snapshot:
     def acyclic(self) -> Digraph:
         graph = self.cyclic
         kept = self.position[graph.tail] < self.position[graph.head]
-        return Digraph(graph.d, graph.tail[kept], graph.head[kept], graph.weight[kept])
+        return graph.only(kept)
 
     @cached_property
     def matrix(self) -> Any:

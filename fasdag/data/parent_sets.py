@@ -21,7 +21,7 @@ from ..runtime.kernels import kernel
 from ..runtime.reading import open_text
 from ..runtime.writing import FilePath, replacing
 
-# %% ../../nbs/4_data/04_parent_sets.ipynb #5cdf24a7
+# %% ../../nbs/4_data/04_parent_sets.ipynb #868728de
 Scored = Mapping[tuple[int, ...], float]
 
 
@@ -71,9 +71,14 @@ class LocalScores:
         rows = np.flatnonzero(allowed)
         return rows[np.searchsorted(rows, self.first[:-1])]
 
+    def fits(self, position: Floats | Ints) -> Bools:
+        """Which sets lie wholly before their node, given each node's non-negative position."""
+        last: Floats | Ints = np.append(position, -1)[self.parents].max(axis=1)
+        return last < position[self.node]
+
     def best_for(self, position: Floats | Ints) -> Ints:
         """Each node's best set among the nodes at earlier, non-negative positions."""
-        return self.best(np.append(position, -1)[self.parents].max(axis=1) < position[self.node])
+        return self.best(self.fits(position))
 
     def graph(self, rows: Ints) -> Digraph:
         """The graph in which each node has its set from `rows`."""

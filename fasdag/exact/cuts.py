@@ -21,7 +21,7 @@ from ..graphs.digraphs import Bools, Digraph, Ints
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# %% ../../nbs/3_exact/07_cuts.ipynb #89c09da7
+# %% ../../nbs/3_exact/07_cuts.ipynb #2615eae0
 @dataclass(frozen=True, eq=False, repr=False)
 class Cut:
     """A feedback arc set. Without its `arcs`, every arc of the graph points forward in `order`."""
@@ -71,7 +71,7 @@ class Cut:
     def remainder(self) -> Digraph:
         """The arcs that are kept, on the places of their ends in `nodes`."""
         graph, kept = self._graph, ~self._removed
-        return Digraph(graph.d, graph.tail[kept], graph.head[kept], graph.weight[kept])
+        return graph.only(kept)
 
     def _named(self, nodes: Ints) -> list[Hashable]:
         return [self.nodes[node] for node in nodes.tolist()]

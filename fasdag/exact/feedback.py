@@ -121,15 +121,16 @@ def feedback_arc_set(
     limits: Any = {"solver": solver, "time_limit": time_limit, "seed": seed, "progress": progress}
     return _solve(graph, "fas", lambda _, cut: cut, method, weight=weight, keep=keep, **limits)
 
-# %% ../../nbs/3_exact/08_feedback.ipynb #8b0ae289
+# %% ../../nbs/3_exact/08_feedback.ipynb #49ee654f
 def _remainder(graph: Any, cut: Cut) -> Graph:
     dag: Graph
+    kept = cut.remainder()
     if hasattr(graph, "is_directed"):
         dag = graph.copy()
         dag.remove_edges_from(cut.arcs)
     else:
-        dag = cut.remainder().to_networkx(cut.nodes)
-    weight = float(cut.remainder().weight.sum())
+        dag = kept.to_networkx(cut.nodes)
+    weight = float(kept.weight.sum())
     bound = weight + (cut.weight - cut.lower_bound)
     dag.graph.update(weight=weight, upper_bound=bound, optimal=cut.optimal, order=cut.order)
     return dag

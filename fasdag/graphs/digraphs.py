@@ -24,7 +24,7 @@ Ints: TypeAlias = NDArray[np.signedinteger[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 Graph: TypeAlias = "nx.DiGraph[Any]"
 
-# %% ../../nbs/1_graphs/00_digraphs.ipynb #cd2aa4ca
+# %% ../../nbs/1_graphs/00_digraphs.ipynb #aa8eb83b
 @dataclass(frozen=True, eq=False)
 class Digraph:
     """Nodes `0..d-1`, and an arc `tail[e] -> head[e]` of weight `weight[e]` for each `e`."""
@@ -50,6 +50,14 @@ class Digraph:
         for tail, head in self.arcs:
             parents[head].add(tail)
         return parents
+
+    def children(self) -> list[set[int]]:
+        """The children of each node."""
+        return Digraph(self.d, self.head, self.tail, self.weight).parents()
+
+    def only(self, arcs: Bools | Ints) -> "Digraph":
+        """The same nodes with only some `arcs`, given as a mask or by their numbers."""
+        return Digraph(self.d, self.tail[arcs], self.head[arcs], self.weight[arcs])
 
     def to_matrix(self) -> Floats:
         """The dense matrix `W`."""

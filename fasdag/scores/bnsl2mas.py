@@ -27,7 +27,7 @@ from .bounds import SetMethod
 from .gaussian import Fit
 from .searching import feasible_order, fit_sets
 
-# %% ../../nbs/5_scores/20_bnsl2mas.ipynb #416e7fad
+# %% ../../nbs/5_scores/20_bnsl2mas.ipynb #0edfba28
 VARIANTS = ("base", "bounded", "complete", "lazy")
 
 
@@ -37,7 +37,7 @@ class _Arcs:
     def __init__(self, scores: LocalScores, arcs: Digraph, positive: bool) -> None:
         used = np.flatnonzero(arcs.weight > 0 if positive else np.isfinite(arcs.weight))
         used = used[np.lexsort((arcs.head[used], arcs.tail[used]))]
-        self.graph = Digraph(arcs.d, arcs.tail[used], arcs.head[used], arcs.weight[used])
+        self.graph = arcs.only(used)
         self.number = {arc: e for e, arc in enumerate(self.graph.arcs)}
         self.into = [set(np.flatnonzero(self.graph.head == v).tolist()) for v in range(arcs.d)]
         self.sets = [
@@ -73,7 +73,7 @@ class _Arcs:
                 if x[row.variables] @ weights > row.high + 1e-3:
                     yield row
 
-# %% ../../nbs/5_scores/20_bnsl2mas.ipynb #2ea5232e
+# %% ../../nbs/5_scores/20_bnsl2mas.ipynb #70ba65c7
 def _solve_mas(
     scores: LocalScores, arcs: Digraph, start: Ints, method: "BNSL2MAS", run: Run
 ) -> tuple[Digraph, float]:
@@ -105,10 +105,10 @@ def _solve_mas(
     flipped, size = method.form == "fas", float(np.abs(cost).sum())
     found, gap = solve(complement(program) if flipped else program, method.solver, run, size)
     kept = found[:m] != flipped
-    mas = Digraph(graph.d, graph.tail[kept], graph.head[kept], graph.weight[kept])
+    mas = graph.only(kept)
     return mas, float(mas.weight.sum() + gap)
 
-# %% ../../nbs/5_scores/20_bnsl2mas.ipynb #4cbd6b7a
+# %% ../../nbs/5_scores/20_bnsl2mas.ipynb #54758664
 def _local_arcs(scores: LocalScores, rows: Ints) -> Digraph:
     node, (holder, place) = scores.node, np.nonzero(scores.parents < scores.d)
     current = (scores.parents[:, :, None] == scores.parents[rows[node]][:, None, :]).any(axis=2)
@@ -131,13 +131,9 @@ def _order_of(scores: LocalScores, arcs: Digraph, run: Run) -> Ints:
     """A good order for `arcs`, or if it leaves some node with no set, one that does not."""
     W = matrix(arcs.d, arcs.tail, arcs.head, arcs.weight)
     order = find_order(W, "greedy", "fas", "scip", run).order if W.nnz else np.arange(arcs.d)
-    position = positions(order)
-    fits = np.append(position, -1)[scores.parents].max(axis=1) < position[scores.node]
-    return (
-        order
-        if _serves_all(scores, fits)
-        else feasible_order(scores, np.random.default_rng(run.seed))
-    )
+    if _serves_all(scores, scores.fits(positions(order))):
+        return order
+    return feasible_order(scores, np.random.default_rng(run.seed))
 
 
 def _serves_all(scores: LocalScores, allowed: Bools) -> bool:

@@ -119,7 +119,7 @@ def _best_of_all(stock: _Stock, table: Table, run: Run) -> Digraph:
     scores = pruned(LocalScores.from_dicts(table.nodes, stock.sets))
     return scores.graph(scores.best_for(positions(best_order(scores))))
 
-# %% ../../nbs/5_scores/13_growth.ipynb #65b6b158
+# %% ../../nbs/5_scores/13_growth.ipynb #94ea637e
 def grow(
     table: Table, score: TableScore, active: Ints, most: int | None, effort: float | None, run: Run
 ) -> Digraph:
@@ -149,10 +149,7 @@ def grow(
     for length in run.efforts(effort, lambda: round(highest, 3)):
         idle, work = 0, length * (1e5 * stock.d + 2e6)
         for turn in range(int(8 * max(length, 0.1) ** 0.25)):
-            parents, children = (
-                dag.parents(),
-                Digraph(dag.d, dag.head, dag.tail, dag.weight).parents(),
-            )
+            parents, children = dag.parents(), dag.children()
             for v in active.tolist():
                 if not run.should_stop():
                     run.bar.show(f"scoring, {len(dag.tail):,} arcs", v / stock.d)

@@ -6,7 +6,7 @@
 __all__ = ['settled_arcs', 'fit_dag', 'derived_nodes', 'with_derived', 'search_table', 'restricted', 'fit_sets', 'feasible_order',
            'search_sets']
 
-# %% ../../nbs/5_scores/14_searching.ipynb #dc0daa01
+# %% ../../nbs/5_scores/14_searching.ipynb #6c5586c4
 from collections.abc import Callable
 from dataclasses import replace
 from hashlib import sha256
@@ -26,7 +26,7 @@ from ..runtime.run import Run
 from .blocks import BlockScore
 from .choosing import TableScore
 from .correlation import moments
-from .dependence import derived_member, describe, exact_relations
+from .dependence import derived_arcs, derived_member, describe, exact_relations
 from .gaussian import Fit
 from .growth import grow
 from .set_annealing import anneal_sets, with_fallback
@@ -62,7 +62,7 @@ def fit_dag(score: TableScore, dag: Digraph) -> Fit:
             dag.weight[dag.head == node] = own.weights(node, tuple(sorted(parents)))
     return _scored(dag, score.local)
 
-# %% ../../nbs/5_scores/14_searching.ipynb #acd0e3d0
+# %% ../../nbs/5_scores/14_searching.ipynb #ca78c73f
 def derived_nodes(table: Table, most: int | None, run: Run) -> dict[int, list[int]]:
     """The columns to set aside, each with its sources, of which it may have `most`."""
     if table.intervened:
@@ -91,7 +91,7 @@ def with_derived(
     table: Table, score: TableScore, dag: Digraph, sources: dict[int, list[int]]
 ) -> Fit:
     """The result for `dag`, once the derived nodes have joined it."""
-    arcs = _member(table, score, dag).arcs + [(u, node) for node in sources for u in sources[node]]
+    arcs = _member(table, score, dag).arcs + derived_arcs(sources)
     fit = fit_dag(score, Digraph.from_arcs(dag.d, arcs))
     return replace(fit, notes=describe(table.nodes, sources))
 

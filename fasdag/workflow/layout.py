@@ -14,10 +14,10 @@ import numpy as np
 from ..graphs.acyclicity import topological_order
 from ..graphs.digraphs import Digraph, Floats, Ints
 
-# %% ../../nbs/7_workflow/00_layout.ipynb #cf8d7fd2
+# %% ../../nbs/7_workflow/00_layout.ipynb #b61a737c
 def _layers(dag: Digraph) -> Ints:
     order, parents = topological_order(dag), dag.parents()
-    children = Digraph(dag.d, dag.head, dag.tail, dag.weight).parents()
+    children = dag.children()
     layer = np.zeros(dag.d, dtype=np.int64)
     for node in order:
         layer[node] = max((layer[parent] + 1 for parent in parents[node]), default=0)

@@ -39,9 +39,6 @@ def html_view(summary: str, edges: pd.DataFrame) -> str:
     text = escape(summary).replace("\n", "<br>")
     return f'<div class="tex2jax_ignore mathjax_ignore"><p>{text}</p>{arcs}</div>'
 
-# %% ../../nbs/7_workflow/06_network.ipynb #86f39291
-#| exports
-
 # %% ../../nbs/7_workflow/06_network.ipynb #c0096596
 @dataclass(frozen=True, eq=False, repr=False)
 class Network:
