@@ -18,13 +18,21 @@ MODULES = {
     "shapes": "shapes",
     "startup": "startup",
 }
-LONG = ("step_sizes", "pulls", "warm_starts")  # hours each, so a full run must name them
-SUITES = {suite: module for module, suites in MODULES.items() for suite in suites.split()}
+LONG = (
+    "step_sizes",
+    "pulls",
+    "warm_starts",
+)  # hours each, so a full run must name them
+SUITES = {
+    suite: module for module, suites in MODULES.items() for suite in suites.split()
+}
 
 
 @click.command(help=__doc__)
 @click.argument("names", nargs=-1, type=click.Choice(list(SUITES)))
-@click.option("--quick", is_flag=True, help="Run the small cases only, and save nothing.")
+@click.option(
+    "--quick", is_flag=True, help="Run the small cases only, and save nothing."
+)
 def main(names: tuple[str, ...], quick: bool) -> None:
     for library in ("OMP", "OPENBLAS", "MKL", "RAYON"):  # before any of them is loaded
         os.environ[f"{library}_NUM_THREADS"] = "1"
@@ -35,7 +43,10 @@ def main(names: tuple[str, ...], quick: bool) -> None:
     for name in names or [suite for suite in SUITES if suite not in LONG]:
         rows = []
         for row in getattr(import_module(f"benchmarks.{SUITES[name]}"), name)(quick):
-            shown = (f"{k}={v:.4g}" if isinstance(v, float) else f"{k}={v}" for k, v in row.items())
+            shown = (
+                f"{k}={v:.4g}" if isinstance(v, float) else f"{k}={v}"
+                for k, v in row.items()
+            )
             print(f"{name}:", *shown, flush=True)
             rows.append(row)
         if rows and not quick:

@@ -37,7 +37,9 @@ def _problem(
     )
 
 
-def _step(d: int, degree: int, n: int, device: str, steps: int, compare: bool = True) -> Row:
+def _step(
+    d: int, degree: int, n: int, device: str, steps: int, compare: bool = True
+) -> Row:
     """The mean time of a step after the first hundred, beside the baseline's."""
     import torch
 
@@ -50,9 +52,13 @@ def _step(d: int, degree: int, n: int, device: str, steps: int, compare: bool = 
     row = {"nodes": d, "degree": degree, "rows": n, "density": np.mean(seen, axis=0)[1]}
     row["ms"] = 1000 * (seen[-1][0] - seen[0][0]) / steps
     if compare:
-        path = iterates(torch.as_tensor(np.cov(table.T, bias=True), device=device), 0.1, 10**degree)
+        path = iterates(
+            torch.as_tensor(np.cov(table.T, bias=True), device=device), 0.1, 10**degree
+        )
         next(path)
-        row["baseline_ms"] = 100 * timed(lambda: float(next(islice(path, 9, None)).sum())).seconds
+        row["baseline_ms"] = (
+            100 * timed(lambda: float(next(islice(path, 9, None)).sum())).seconds
+        )
     return row
 
 
@@ -67,7 +73,9 @@ def gpu(quick: bool) -> Iterator[Row]:
 
     for d, n in [(1000, 10_000), (5000, 50_000), (20_000, 2000)][: 1 if quick else 3]:
         if torch.cuda.is_available():
-            yield {"card": torch.cuda.get_device_name()} | _step(d, 2, n, "cuda", 100, d <= 5000)
+            yield {"card": torch.cuda.get_device_name()} | _step(
+                d, 2, n, "cuda", 100, d <= 5000
+            )
 
 
 def _quality(sim: Simulation, method: Any) -> Row:
@@ -89,13 +97,19 @@ def proximas(quick: bool) -> Iterator[Row]:
         "OptiMAS": fasdag.OptiMAS(),
         "order search": fasdag.OrderSearch(),
     }
-    for degree, standardise, seed in product((2, 4), (False, True), (SEED, SEED + 1, SEED + 2)):
+    for degree, standardise, seed in product(
+        (2, 4), (False, True), (SEED, SEED + 1, SEED + 2)
+    ):
         if seed == SEED or not (standardise or quick):
-            sim = _problem(100 if quick else 1000, degree, seed=seed, standardise=standardise)
+            sim = _problem(
+                100 if quick else 1000, degree, seed=seed, standardise=standardise
+            )
             for name, method in list(methods.items())[: None if seed == SEED else 1]:
-                yield {"degree": degree, "standardised": standardise, "method": name} | _quality(
-                    sim, method
-                )
+                yield {
+                    "degree": degree,
+                    "standardised": standardise,
+                    "method": name,
+                } | _quality(sim, method)
 
 
 def curves(quick: bool) -> Iterator[Row]:
@@ -121,7 +135,9 @@ def curves(quick: bool) -> Iterator[Row]:
 
 
 def versus_dagma(quick: bool) -> Iterator[Row]:
-    for d, degree in [(30, 2)] if quick else [(100, 2), (100, 4), (200, 2), (200, 4), (500, 2)]:
+    for d, degree in (
+        [(30, 2)] if quick else [(100, 2), (100, 4), (200, 2), (200, 4), (500, 2)]
+    ):
         sim, row = _problem(d, degree), {"nodes": d, "degree": degree}
         for method in ("proximas", "optimas", "gd"):
             yield row | {"method": method} | _quality(sim, method)
@@ -130,22 +146,39 @@ def versus_dagma(quick: bool) -> Iterator[Row]:
             "precision": fasdag.average_precision(theirs, sim.graph),
             "shd": fasdag.shd(theirs, sim.graph),
         }
-        yield row | {"method": "DAGMA", "seconds": seconds, **found, "arcs": len(sim.graph.edges)}
+        yield row | {
+            "method": "DAGMA",
+            "seconds": seconds,
+            **found,
+            "arcs": len(sim.graph.edges),
+        }
 
 
 def experiments(number: int) -> Iterator[tuple[int, Row]]:
     """The degree and the settings of each run in an experiment of Article III (its Table 1)."""
     if number == 1:
-        for degree, optimizer, constant in product((1, 2, 4), ("ista", "fista"), (0, 0.5, 1)):
-            yield degree, {"rho": 10**degree, "optimizer": optimizer, "constant": constant}
+        for degree, optimizer, constant in product(
+            (1, 2, 4), ("ista", "fista"), (0, 0.5, 1)
+        ):
+            yield (
+                degree,
+                {"rho": 10**degree, "optimizer": optimizer, "constant": constant},
+            )
     elif number == 2:
         for optimizer, rho in product(PROXIMAL, (10, 100, 1000, 10_000)):
             yield 4, {"rho": rho, "optimizer": optimizer}
     else:
-        for degree, presolve, convex in product((4, 8), (0, 0.5), (0, 0.2, 0.4, 0.6, 0.8, 1)):
+        for degree, presolve, convex in product(
+            (4, 8), (0, 0.5), (0, 0.2, 0.4, 0.6, 0.8, 1)
+        ):
             yield (
                 degree,
-                {"rho": 10**degree, "presolve": presolve, "convex": convex, "learning_rate": 0.001},
+                {
+                    "rho": 10**degree,
+                    "presolve": presolve,
+                    "convex": convex,
+                    "learning_rate": 0.001,
+                },
             )
 
 
@@ -156,12 +189,21 @@ def trace(d: int, degree: int, settings: Row, snapshots: int = 10) -> Iterator[R
     def watch(snapshot: Snapshot) -> None:
         precision.append(fasdag.average_precision(snapshot, sim.graph))
 
-    method = thesis(iterations=10 * d, callback=watch, **settings | {"every": 10 * d // snapshots})
+    method = thesis(
+        iterations=10 * d, callback=watch, **settings | {"every": 10 * d // snapshots}
+    )
     stability = fasdag.learn(sim.table, method).stability
     assert stability
-    history = stability.history[["step", "condition", "order_matching"]].assign(precision=precision)
+    history = stability.history[["step", "condition", "order_matching"]].assign(
+        precision=precision
+    )
     for row in history.to_dict("records"):
-        yield {"nodes": d, "degree": degree, **settings, **{str(k): v for k, v in row.items()}}
+        yield {
+            "nodes": d,
+            "degree": degree,
+            **settings,
+            **{str(k): v for k, v in row.items()},
+        }
 
 
 def _experiment(number: int, full: bool, quick: bool) -> Iterator[Row]:

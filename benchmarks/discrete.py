@@ -15,15 +15,17 @@ import fasdag
 from benchmarks.harness import Row, isolated, peak_gigabytes, public_data, timed
 from fasdag.data.tables import as_table
 from fasdag.graphs.digraphs import Graph
-from fasdag.scores.choosing import TableScore
-from fasdag.scores.counting import DISCRETE
+from fasdag.models.choosing import TableScore
+from fasdag.models.counting import DISCRETE
 
 SEED = 100  # the search was tuned on other samples
 
 
 def _plain_labels(match: re.Match[str]) -> str:
     """pyAgrum's reader takes only identifiers for levels, so spell each in hexadecimal."""
-    return match[1] + re.sub(r"[^,\s]+", lambda label: "s" + label[0].encode().hex(), match[2])
+    return match[1] + re.sub(
+        r"[^,\s]+", lambda label: "s" + label[0].encode().hex(), match[2]
+    )
 
 
 def sample(path: Path, n: int, seed: int = SEED) -> tuple[pd.DataFrame, Graph]:
@@ -32,7 +34,9 @@ def sample(path: Path, n: int, seed: int = SEED) -> tuple[pd.DataFrame, Graph]:
 
     with TemporaryDirectory() as folder:
         text = gzip.decompress(path.read_bytes()).decode()
-        Path(folder, "net.bif").write_text(re.sub(r"(\] \{|\n *\()([^})]*)", _plain_labels, text))
+        Path(folder, "net.bif").write_text(
+            re.sub(r"(\] \{|\n *\()([^})]*)", _plain_labels, text)
+        )
         network = gum.loadBN(str(Path(folder, "net.bif")))
     gum.initRandom(seed)
     generator = gum.BNDatabaseGenerator(network)
@@ -44,7 +48,8 @@ def _graph(network: Any) -> Graph:
     graph: Graph = nx.DiGraph()
     graph.add_nodes_from(sorted(network.names()))
     graph.add_edges_from(
-        (network.variable(a).name(), network.variable(b).name()) for a, b in network.arcs()
+        (network.variable(a).name(), network.variable(b).name())
+        for a, b in network.arcs()
     )
     return graph
 
@@ -56,9 +61,14 @@ def _networks(quick: bool) -> list[Path]:
 
 def _bic(frame: pd.DataFrame, graph: Graph) -> float:
     table = as_table(frame)
-    score, index = TableScore(table, "bic", 1), {name: i for i, name in enumerate(table.nodes)}
+    score, index = (
+        TableScore(table, "bic", 1),
+        {name: i for i, name in enumerate(table.nodes)},
+    )
     parents = ({index[u] for u in graph.pred[name] if u in index} for name in index)
-    return sum(score.local(node, tuple(members)) for node, members in enumerate(parents))
+    return sum(
+        score.local(node, tuple(members)) for node, members in enumerate(parents)
+    )
 
 
 def tabu(path: Path, seed: int = SEED) -> tuple[Graph, float]:
@@ -80,7 +90,10 @@ def tabu(path: Path, seed: int = SEED) -> tuple[Graph, float]:
 def agrum(quick: bool) -> Iterator[Row]:
     for path in _networks(quick):
         (frame, truth), (theirs, seconds) = sample(path, 5000), tabu(path)
-        ours, bic = timed(fasdag.learn, frame), fasdag.learn(frame, fasdag.OrderSearch("bic")).score
+        ours, bic = (
+            timed(fasdag.learn, frame),
+            fasdag.learn(frame, fasdag.OrderSearch("bic")).score,
+        )
         yield {
             "network": path.name.split(".")[0],
             "nodes": frame.shape[1],
@@ -98,7 +111,10 @@ def discrete_scores(quick: bool) -> Iterator[Row]:
     for path in _networks(quick):
         frame, truth = sample(path, 5000)
         if frame.shape[1] < 300:
-            nets = {score: fasdag.learn(frame, fasdag.OrderSearch(score)) for score in DISCRETE}
+            nets = {
+                score: fasdag.learn(frame, fasdag.OrderSearch(score))
+                for score in DISCRETE
+            }
             nets["gaps"] = fasdag.learn(
                 frame.mask(np.random.default_rng(0).random(frame.shape) < 0.1)
             )
@@ -110,8 +126,13 @@ def mixed_scores(quick: bool) -> Iterator[Row]:
     """SHD on half-categorical tables: the default, numbers cut into bins, and levels as numbers."""
     for n in (500, 5000):
         for seed in range(SEED, SEED + (1 if quick else 5)):
-            sim = fasdag.simulate(40, n, degree=3, weights=(0.5, 1), categorical=0.5, seed=seed)
-            numbers, levels = sim.table.select_dtypes(float), sim.table.select_dtypes(exclude=float)
+            sim = fasdag.simulate(
+                40, n, degree=3, weights=(0.5, 1), categorical=0.5, seed=seed
+            )
+            numbers, levels = (
+                sim.table.select_dtypes(float),
+                sim.table.select_dtypes(exclude=float),
+            )
             tables = {
                 "default": sim.table,
                 "binned": levels.join(
@@ -122,20 +143,29 @@ def mixed_scores(quick: bool) -> Iterator[Row]:
                 ),
             }
             yield {"rows": n} | {
-                k: fasdag.cpdag_shd(fasdag.learn(t), sim.graph) for k, t in tables.items()
+                k: fasdag.cpdag_shd(fasdag.learn(t), sim.graph)
+                for k, t in tables.items()
             }
 
 
 def _size(path: Path, n: int) -> Row:
     _networks(True)
     frame, truth = sample(path, min(n, 100_000))
-    rows = [frame, *(sample(path, len(frame), SEED + i)[0] for i in range(1, n // len(frame)))]
+    rows = [
+        frame,
+        *(sample(path, len(frame), SEED + i)[0] for i in range(1, n // len(frame))),
+    ]
     ours = timed(fasdag.learn, pd.concat(rows, ignore_index=True))
     row = {"network": path.name.split(".")[0], "rows": n, "seconds": ours.seconds}
-    return row | {"gigabytes": peak_gigabytes(), "shd": fasdag.cpdag_shd(ours.result, truth)}
+    return row | {
+        "gigabytes": peak_gigabytes(),
+        "shd": fasdag.cpdag_shd(ours.result, truth),
+    }
 
 
 def discrete_scaling(quick: bool) -> Iterator[Row]:
-    for name, n in {"alarm": 10**5}.items() if quick else {"munin": 5000, "alarm": 10**6}.items():
+    for name, n in (
+        {"alarm": 10**5}.items() if quick else {"munin": 5000, "alarm": 10**6}.items()
+    ):
         for path in public_data(f"networks/{name}.bif.gz"):
             yield isolated(_size, path, n) or {"network": name}

@@ -54,7 +54,10 @@ def fas_default(quick: bool) -> Iterator[Row]:
     _warm_up()
     for path, entry in list(references("^fas/(?!lolib/x)"))[:: 12 if quick else 1]:
         eades = _igraph(path, "eades")
-        yield _ours(path, entry) | {"eades_seconds": eades.seconds, "eades_weight": eades.result}
+        yield _ours(path, entry) | {
+            "eades_seconds": eades.seconds,
+            "eades_weight": eades.result,
+        }
 
 
 def fas_timed(quick: bool) -> Iterator[Row]:
@@ -66,7 +69,11 @@ def fas_timed(quick: bool) -> Iterator[Row]:
 def fas_exact(quick: bool) -> Iterator[Row]:
     """Every third small graph, since each time-out costs a minute."""
     _warm_up()
-    files = [case for case in references("^fas/(baharev|hecht|iscas)") if case[1]["nodes"] < 5000]
+    files = [
+        case
+        for case in references("^fas/(baharev|hecht|iscas)")
+        if case[1]["nodes"] < 5000
+    ]
     for path, entry in files[-12::4] if quick else files[1::3]:
         theirs = isolated(_igraph, path, "ip", limit=LIMIT + 2)
         row = _ours(path, entry, method="exact", time_limit=LIMIT)
@@ -76,7 +83,12 @@ def fas_exact(quick: bool) -> Iterator[Row]:
 def _size(arcs: int, method: str) -> Row:
     _warm_up()
     cut = timed(fasdag.feedback_arc_set, _random(arcs // 5, arcs), method)
-    row = {"arcs": arcs, "method": method, "seconds": cut.seconds, "weight": cut.result.weight}
+    row = {
+        "arcs": arcs,
+        "method": method,
+        "seconds": cut.seconds,
+        "weight": cut.result.weight,
+    }
     return row | {"gigabytes": peak_gigabytes()}
 
 

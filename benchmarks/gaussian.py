@@ -11,11 +11,18 @@ from benchmarks.harness import Row, isolated, peak_gigabytes, timed
 from fasdag.graphs.digraphs import Digraph, Floats, Graph, as_digraph
 from fasdag.runtime.run import Run
 
-GRAPHS = [("erdos-renyi", 4), ("erdos-renyi", 8), ("erdos-renyi", 16), ("scale-free", 8)]
+GRAPHS = [
+    ("erdos-renyi", 4),
+    ("erdos-renyi", 8),
+    ("erdos-renyi", 16),
+    ("scale-free", 8),
+]
 FIRST_SEED = 100  # the search was tuned on others
 
 
-def _problem(d: int, n: int, graph: str, degree: int, seed: int) -> tuple[Floats, Graph]:
+def _problem(
+    d: int, n: int, graph: str, degree: int, seed: int
+) -> tuple[Floats, Graph]:
     sim = fasdag.simulate(d, n, graph=graph, degree=degree, standardise=True, seed=seed)
     return sim.table.to_numpy(), as_digraph(sim.graph)[1].to_networkx()
 
@@ -25,10 +32,12 @@ def _flop_score(X: Floats, cpdag: Any) -> float:
     from ges.utils import pdag_to_dag
 
     from fasdag.data.tables import as_table
-    from fasdag.scores.correlation import moments
-    from fasdag.scores.gaussian import fit_gaussian
+    from fasdag.models.correlation import moments
+    from fasdag.models.gaussian import fit_gaussian
 
-    dag = Digraph.from_arcs(len(cpdag), np.argwhere(pdag_to_dag((cpdag != 0).astype(int))))
+    dag = Digraph.from_arcs(
+        len(cpdag), np.argwhere(pdag_to_dag((cpdag != 0).astype(int)))
+    )
     return fit_gaussian(moments(as_table(X), Run()), dag, penalty=2).score
 
 
@@ -43,7 +52,10 @@ def flop(quick: bool) -> Iterator[Row]:
         for seed in range(FIRST_SEED, FIRST_SEED + seeds[d]):
             X, truth = _problem(d, 1000, graph, degree, seed)
             X = np.ascontiguousarray(X)
-            ours, theirs = timed(fasdag.learn, X), timed(flopsearch.flop, X, 2.0, restarts=0)
+            ours, theirs = (
+                timed(fasdag.learn, X),
+                timed(flopsearch.flop, X, 2.0, restarts=0),
+            )
             same_score = fasdag.learn(X, fasdag.OrderSearch(penalty=2))
             yield {
                 "nodes": d,
@@ -53,7 +65,9 @@ def flop(quick: bool) -> Iterator[Row]:
                 "flop_seconds": theirs.seconds,
                 "shd": fasdag.cpdag_shd(ours.result, truth),
                 "flop_shd": fasdag.shd(theirs.result, fasdag.cpdag(truth)),
-                "score_lead": round(same_score.score - _flop_score(X, theirs.result), 3),
+                "score_lead": round(
+                    same_score.score - _flop_score(X, theirs.result), 3
+                ),
             }
 
 

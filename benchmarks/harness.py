@@ -32,7 +32,9 @@ def timed(job: Callable[..., Result], *arguments: Any, **options: Any) -> Timed[
     return Timed(result, float(np.median(times)))
 
 
-def isolated(job: Callable[..., Result], *arguments: Any, limit: float = 3600) -> Result | None:
+def isolated(
+    job: Callable[..., Result], *arguments: Any, limit: float = 3600
+) -> Result | None:
     """Run `job` in a fresh process. None if it takes more than `limit` seconds."""
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         try:
@@ -52,7 +54,10 @@ def references(pattern: str) -> Iterator[tuple[Path, Row]]:
     for manifest in public_data("manifest.csv"):
         for entry in pd.read_csv(manifest).to_dict("records"):
             if re.search(pattern, entry["path"]):
-                yield manifest.parent / entry["path"], {str(k): v for k, v in entry.items()}
+                yield (
+                    manifest.parent / entry["path"],
+                    {str(k): v for k, v in entry.items()},
+                )
 
 
 def public_data(pattern: str) -> list[Path]:

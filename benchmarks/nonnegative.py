@@ -22,7 +22,13 @@ def _problem(d: int, n: int, graph: str, seed: int) -> Simulation:
 def _ours(d: int, n: int, graph: str, seed: int, acyclicity: str = "logdet") -> Row:
     sim = _problem(d, n, graph, seed)
     net = timed(fasdag.learn, sim.table, fasdag.NonNegative(acyclicity=acyclicity))
-    row = {"nodes": d, "rows": n, "graph": graph, "function": acyclicity, "seconds": net.seconds}
+    row = {
+        "nodes": d,
+        "rows": n,
+        "graph": graph,
+        "function": acyclicity,
+        "seconds": net.seconds,
+    }
     return row | {
         "shd": fasdag.shd(net.result, sim.graph),
         "error": fasdag.normalised_error(net.result, sim.graph),
@@ -45,7 +51,9 @@ def poster_nodes(quick: bool) -> Iterator[Row]:
 
 
 def nonnegative_dagma(quick: bool) -> Iterator[Row]:
-    for d, graph, seed in product((20,) if quick else (100, 200), GRAPHS, range(1 if quick else 2)):
+    for d, graph, seed in product(
+        (20,) if quick else (100, 200), GRAPHS, range(1 if quick else 2)
+    ):
         sim = _problem(d, 1000, graph, seed)
         theirs, seconds = dagma(sim.table)
         yield _ours(d, 1000, graph, seed) | {

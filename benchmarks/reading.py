@@ -21,7 +21,9 @@ def _tables(n: int) -> Iterator[tuple[str, pd.DataFrame]]:
     mixed = fasdag.simulate(20, n, categorical=0.5).table.round(5)
     yield (
         "mixed, with gaps",
-        mixed.mask(rng.random(mixed.shape) < 0.05).assign(id=[f"p{i}" for i in range(n)]),
+        mixed.mask(rng.random(mixed.shape) < 0.05).assign(
+            id=[f"p{i}" for i in range(n)]
+        ),
     )
     yield "mixed, small", mixed.head(1000)
 
@@ -30,5 +32,13 @@ def reading(quick: bool) -> Iterator[Row]:
     for name, table in _tables(20_000 if quick else 250_000):
         with TemporaryDirectory() as folder:
             table.to_csv(path := Path(folder, "table.csv"), index=False)
-            ours, theirs = timed(as_table, path).seconds, timed(pd.read_csv, path).seconds
-        yield {"table": name, "rows": len(table), "seconds": ours, "pandas_seconds": theirs}
+            ours, theirs = (
+                timed(as_table, path).seconds,
+                timed(pd.read_csv, path).seconds,
+            )
+        yield {
+            "table": name,
+            "rows": len(table),
+            "seconds": ours,
+            "pandas_seconds": theirs,
+        }

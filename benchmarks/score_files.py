@@ -12,8 +12,8 @@ import fasdag
 from benchmarks.harness import Row, public_data, timed
 from fasdag.data.parent_sets import LocalScores
 from fasdag.graphs.digraphs import Digraph
-from fasdag.scores.additive import LOSSES, additive_scores
-from fasdag.scores.bnsl2mas import VARIANTS
+from fasdag.proofs.additive import LOSSES, additive_scores
+from fasdag.proofs.bnsl2mas import VARIANTS
 
 
 def _name(path: Path) -> str:
@@ -55,7 +55,10 @@ def score_files(quick: bool) -> Iterator[Row]:
             "exact_score": proof.result.score,
             "bound": proof.result.upper_bound,
             **_naive(scores),
-            **{f"{loss}_seconds": timed(additive_scores, scores, loss).seconds for loss in LOSSES},
+            **{
+                f"{loss}_seconds": timed(additive_scores, scores, loss).seconds
+                for loss in LOSSES
+            },
         }
 
 
@@ -70,7 +73,11 @@ def hill_climbing(scores: LocalScores) -> float:
 
     def changes(v: int) -> dict[int, float]:
         own = set(graph.pred[v])
-        near = [({*S} - own, S, value) for S, value in sets[v].items() if len({*S} - own) < 2]
+        near = [
+            ({*S} - own, S, value)
+            for S, value in sets[v].items()
+            if len({*S} - own) < 2
+        ]
         now = max(value for new, _, value in near if not new)
         added = {u: value - now for new, _, value in reversed(near) for u in new}
         return added | {
@@ -80,8 +87,13 @@ def hill_climbing(scores: LocalScores) -> float:
     change, total = [changes(v) for v in range(scores.d)], _naive(scores)["naive_score"]
     while True:
         moves = [(gain, u, v, False) for v in graph for u, gain in change[v].items()]
-        moves += [(change[v][u] + change[u].get(v, -np.inf), u, v, True) for u, v in graph.edges]
-        for gain, u, v, turn in sorted((move for move in moves if move[0] > 1e-9), reverse=True):
+        moves += [
+            (change[v][u] + change[u].get(v, -np.inf), u, v, True)
+            for u, v in graph.edges
+        ]
+        for gain, u, v, turn in sorted(
+            (move for move in moves if move[0] > 1e-9), reverse=True
+        ):
             rest = nx.restricted_view(graph, [], [(u, v)])
             new = (v, u) if turn else None if graph.has_edge(u, v) else (u, v)
             if new is None or not nx.has_path(rest, new[1], new[0]):
@@ -106,21 +118,39 @@ def article_one(quick: bool) -> Iterator[Row]:
         "default": fasdag.OrderSearch(effort=1),
     }
     tables = ["autos"] if quick else ["autos", "carpo100", "letter", "mushroom", "wdbc"]
-    paths = [path for name in tables for path in public_data(f"tables/discretised/{name}.*")]
+    paths = [
+        path for name in tables for path in public_data(f"tables/discretised/{name}.*")
+    ]
     for path in paths + ([] if quick else public_data("scores/Diabetes*")):
         scores = (
-            fasdag.read_scores(path) if "scores" in path.parts else fasdag.local_scores(path, "bic")
+            fasdag.read_scores(path)
+            if "scores" in path.parts
+            else fasdag.local_scores(path, "bic")
         )
-        row, climbed = {"data": _name(path), **_naive(scores)}, timed(hill_climbing, scores)
-        yield row | {"method": "hill climbing", "seconds": climbed.seconds, "score": climbed.result}
+        row, climbed = (
+            {"data": _name(path), **_naive(scores)},
+            timed(hill_climbing, scores),
+        )
+        yield row | {
+            "method": "hill climbing",
+            "seconds": climbed.seconds,
+            "score": climbed.result,
+        }
         for name, method in methods.items():
             for limit in (0.3,) if quick else (0.3, 2, 10):
-                began, net = time.perf_counter(), fasdag.learn(scores, method, time_limit=limit)
+                began, net = (
+                    time.perf_counter(),
+                    fasdag.learn(scores, method, time_limit=limit),
+                )
                 found = {
                     "score": net.score,
                     "bound": net.upper_bound,
                     "finished": not net.stopped_early,
                 }
-                yield row | {"method": name, "seconds": time.perf_counter() - began} | found
+                yield (
+                    row
+                    | {"method": name, "seconds": time.perf_counter() - began}
+                    | found
+                )
                 if not net.stopped_early:
                     break

@@ -31,7 +31,9 @@ def _hub(d: int) -> Any:
 
 def _blocks(d: int) -> Any:
     """Groups of 20 columns, each driven by one hidden cause."""
-    return _noise(1000, d) + np.repeat(np.random.default_rng(1).normal(size=(1000, d // 20)), 20, 1)
+    return _noise(1000, d) + np.repeat(
+        np.random.default_rng(1).normal(size=(1000, d // 20)), 20, 1
+    )
 
 
 def _cut(X: Any, levels: int) -> Any:
@@ -59,7 +61,15 @@ def _draw(net: fasdag.Network) -> None:
 
 def _write(net: fasdag.Network) -> None:
     with TemporaryDirectory() as folder:
-        for suffix in ("csv", "json", "graphml", "dot", "dagitty", "modelstring", "bif"):
+        for suffix in (
+            "csv",
+            "json",
+            "graphml",
+            "dot",
+            "dagitty",
+            "modelstring",
+            "bif",
+        ):
             net.export(Path(folder, f"net.{suffix}"))
         fasdag.load(Path(folder, "net.json"))
 
@@ -82,14 +92,24 @@ def _jobs() -> dict[str, tuple[int, Callable[[int], Any], Callable[[Any], Any]]]
         "learn, categorical hub": (100, lambda d: _cut(_hub(d), 3), learn),
         "learn, 20 states": (100, lambda d: _cut(_chain(d), 20), learn),
         "learn, mixed": (100, lambda d: _table(d, categorical=0.5), learn),
-        "learn, mixed with gaps": (50, lambda d: _holed(_table(d, categorical=0.5)), learn),
+        "learn, mixed with gaps": (
+            50,
+            lambda d: _holed(_table(d, categorical=0.5)),
+            learn,
+        ),
         "learn, basis": (50, _table, _method(fasdag.OrderSearch("basis"))),
         "learn, tiers": (
             1000,
             _table,
-            lambda t: learn(t, knowledge=fasdag.Knowledge(tiers=[t.columns[::2], t.columns[1::2]])),
+            lambda t: learn(
+                t, knowledge=fasdag.Knowledge(tiers=[t.columns[::2], t.columns[1::2]])
+            ),
         ),
-        "exact, categorical": (10, lambda d: _table(max(d, 4), categorical=1), _method("exact")),
+        "exact, categorical": (
+            10,
+            lambda d: _table(max(d, 4), categorical=1),
+            _method("exact"),
+        ),
         "bnsl2mas, categorical": (
             10,
             lambda d: _table(max(d, 4), categorical=1),
@@ -97,8 +117,16 @@ def _jobs() -> dict[str, tuple[int, Callable[[int], Any], Callable[[Any], Any]]]
         ),
         "proximas, hub": (100, _hub, _method("proximas")),
         "nonnegative, chain": (50, _chain, _method("nonnegative")),
-        "local_scores": (10, lambda d: _table(max(d, 4), categorical=1), fasdag.local_scores),
-        "bootstrap, 50 samples": (50, _table, lambda t: fasdag.bootstrap(t, 50).consensus()),
+        "local_scores": (
+            10,
+            lambda d: _table(max(d, 4), categorical=1),
+            fasdag.local_scores,
+        ),
+        "bootstrap, 50 samples": (
+            50,
+            _table,
+            lambda t: fasdag.bootstrap(t, 50).consensus(),
+        ),
         "estimator": (200, _table, lambda t: fasdag.DAGLearner().fit(t).score(t)),
         "simulate": (2000, int, fasdag.simulate),
         "cpdag_shd, hub": (
@@ -107,7 +135,11 @@ def _jobs() -> dict[str, tuple[int, Callable[[int], Any], Callable[[Any], Any]]]
             lambda g: fasdag.cpdag_shd(g, g),
         ),
         "plot": (50, lambda d: learn(_table(d)), _draw),
-        "export, save and load": (100, lambda d: learn(_table(d, categorical=1)), _write),
+        "export, save and load": (
+            100,
+            lambda d: learn(_table(d, categorical=1)),
+            _write,
+        ),
         "fas, ring": (
             100_000,
             lambda d: sparse.eye_array(d, k=1) + sparse.eye_array(d, k=1 - d),
@@ -128,7 +160,14 @@ def _measure(name: str, quick: bool) -> list[Row]:
     job(make(max(20, usual // 10)))
     for size in [usual // 10] if quick else [usual // 10, usual, 10 * usual]:
         seconds = timed(job, make(size)).seconds
-        rows.append({"job": name, "size": size, "seconds": seconds, "gigabytes": peak_gigabytes()})
+        rows.append(
+            {
+                "job": name,
+                "size": size,
+                "seconds": seconds,
+                "gigabytes": peak_gigabytes(),
+            }
+        )
     return rows
 
 

@@ -19,8 +19,12 @@ FASDAG = str(Path(sys.executable).with_name("fasdag"))
 
 def _commands(folder: Path) -> dict[str, list[str]]:
     for name, share in {"numbers": 0, "categories": 1}.items():
-        fasdag.simulate(30, categorical=share).table.to_csv(folder / f"{name}.csv", index=False)
-    nx.write_edgelist(nx.gnm_random_graph(100, 300, 0, True), folder / "graph.txt", data=False)
+        fasdag.simulate(30, categorical=share).table.to_csv(
+            folder / f"{name}.csv", index=False
+        )
+    nx.write_edgelist(
+        nx.gnm_random_graph(100, 300, 0, True), folder / "graph.txt", data=False
+    )
     for path in public_data("tables/sachs/*.continuous.txt.gz"):
         shutil.copy(path, folder / "sachs.txt.gz")
     lines = [
@@ -37,11 +41,18 @@ def _commands(folder: Path) -> dict[str, list[str]]:
 
 def startup(quick: bool) -> Iterator[Row]:
     with TemporaryDirectory() as folder:
-        for name, command in list(_commands(Path(folder)).items())[: 3 if quick else None]:
+        for name, command in list(_commands(Path(folder)).items())[
+            : 3 if quick else None
+        ]:
             row: Row = {"command": name}
             with TemporaryDirectory() as cache:
                 for column in ("first_seconds", "seconds"):
-                    began, env = time.perf_counter(), os.environ | {"NUMBA_CACHE_DIR": cache}
-                    subprocess.run(command, cwd=folder, env=env, check=True, capture_output=True)
+                    began, env = (
+                        time.perf_counter(),
+                        os.environ | {"NUMBA_CACHE_DIR": cache},
+                    )
+                    subprocess.run(
+                        command, cwd=folder, env=env, check=True, capture_output=True
+                    )
                     row[column] = time.perf_counter() - began
             yield row

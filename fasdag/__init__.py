@@ -18,10 +18,10 @@ if TYPE_CHECKING:
     from .data.knowledge import Knowledge as Knowledge
     from .data.parent_sets import LocalScores as LocalScores
     from .data.parent_sets import read_scores as read_scores
-    from .exact.cuts import Cut as Cut
-    from .exact.feedback import feedback_arc_set as feedback_arc_set
-    from .exact.feedback import maximum_acyclic_subgraph as maximum_acyclic_subgraph
-    from .exact.graph_files import read_graph as read_graph
+    from .feedback.cuts import Cut as Cut
+    from .feedback.breaking import feedback_arc_set as feedback_arc_set
+    from .feedback.breaking import maximum_acyclic_subgraph as maximum_acyclic_subgraph
+    from .data.graph_files import read_graph as read_graph
     from .graphs.equivalence import cpdag as cpdag
     from .graphs.metrics import average_precision as average_precision
     from .graphs.metrics import cpdag_shd as cpdag_shd
@@ -32,16 +32,16 @@ if TYPE_CHECKING:
     from .graphs.simulation import simulate as simulate
     from .runtime.errors import InputError as InputError
     from .runtime.run import Interrupted as Interrupted
-    from .scores.bnsl2mas import BNSL2MAS as BNSL2MAS
-    from .scores.bounds import Exact as Exact
-    from .scores.enumeration import local_scores as local_scores
-    from .scores.order_search import OrderSearch as OrderSearch
+    from .proofs.bnsl2mas import BNSL2MAS as BNSL2MAS
+    from .proofs.bounds import Exact as Exact
+    from .proofs.enumeration import local_scores as local_scores
+    from .search.order_search import OrderSearch as OrderSearch
     from .workflow.bootstrap import Bootstrap as Bootstrap
     from .workflow.bootstrap import bootstrap as bootstrap
     from .workflow.estimator import DAGLearner as DAGLearner
     from .workflow.learning import learn as learn
-    from .workflow.network import Network as Network
-    from .workflow.network import load as load
+    from .results.network import Network as Network
+    from .results.network import load as load
 
 _EXPORTS = {
     "continuous.gd": "GD",
@@ -50,22 +50,22 @@ _EXPORTS = {
     "data.files": "read_table",
     "data.knowledge": "Knowledge",
     "data.parent_sets": "LocalScores read_scores",
-    "exact.cuts": "Cut",
-    "exact.feedback": "feedback_arc_set maximum_acyclic_subgraph",
-    "exact.graph_files": "read_graph",
+    "feedback.cuts": "Cut",
+    "feedback.breaking": "feedback_arc_set maximum_acyclic_subgraph",
+    "data.graph_files": "read_graph",
     "graphs.equivalence": "cpdag",
     "graphs.metrics": "average_precision cpdag_shd normalised_error precision recall shd",
     "graphs.simulation": "simulate",
     "runtime.errors": "InputError",
     "runtime.run": "Interrupted",
-    "scores.bnsl2mas": "BNSL2MAS",
-    "scores.bounds": "Exact",
-    "scores.enumeration": "local_scores",
-    "scores.order_search": "OrderSearch",
+    "proofs.bnsl2mas": "BNSL2MAS",
+    "proofs.bounds": "Exact",
+    "proofs.enumeration": "local_scores",
+    "search.order_search": "OrderSearch",
     "workflow.bootstrap": "Bootstrap bootstrap",
     "workflow.estimator": "DAGLearner",
     "workflow.learning": "learn",
-    "workflow.network": "Network load",
+    "results.network": "Network load",
 }
 _HOME = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 __all__ = sorted(_HOME.keys() - {"DAGLearner"})  # which needs scikit-learn

@@ -9,7 +9,9 @@ from hypothesis import HealthCheck, settings
 import fasdag
 
 matplotlib.use("agg")
-signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores Ctrl-C
+signal.signal(
+    signal.SIGINT, signal.default_int_handler
+)  # a background job ignores Ctrl-C
 settings.register_profile(
     "quick",
     max_examples=40,

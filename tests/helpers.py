@@ -18,7 +18,11 @@ def links(net):
 def run(*command, cwd=None, **env):
     """Run a program that must succeed."""
     done = subprocess.run(
-        list(map(str, command)), cwd=cwd, env=os.environ | env, capture_output=True, text=True
+        list(map(str, command)),
+        cwd=cwd,
+        env=os.environ | env,
+        capture_output=True,
+        text=True,
     )
     assert done.returncode == 0, done.stderr
     return done

@@ -37,10 +37,20 @@ def test_columns_that_cannot_be_used_are_isolated_and_named(sim):
 @pytest.mark.parametrize("method", ["order", "proximas", "nonnegative"])
 def test_copies_and_totals_add_their_own_arcs_and_harm_no_other(sim, method):
     t = sim.table
-    net = fasdag.learn(t.assign(copy=t.x0, double=2 * t.x1, total=t.x2 + t.x3 + t.x4), method)
-    extra = {("x0", "copy"), ("x1", "double"), ("x2", "total"), ("x3", "total"), ("x4", "total")}
+    net = fasdag.learn(
+        t.assign(copy=t.x0, double=2 * t.x1, total=t.x2 + t.x3 + t.x4), method
+    )
+    extra = {
+        ("x0", "copy"),
+        ("x1", "double"),
+        ("x2", "total"),
+        ("x3", "total"),
+        ("x4", "total"),
+    }
     assert arcs(net) == arcs(fasdag.learn(t, method)) | extra and np.isfinite(net.score)
-    assert all(f"{name!r} is an exact" in net.summary() for name in ("copy", "double", "total"))
+    assert all(
+        f"{name!r} is an exact" in net.summary() for name in ("copy", "double", "total")
+    )
 
 
 @pytest.mark.parametrize("method", ["exact", "bnsl2mas"])
@@ -50,14 +60,20 @@ def test_methods_on_scored_sets_set_a_total_aside_too(method):
         t.assign(total=t.x2 + t.x3),
         fasdag.Exact(penalty=2) if method == "exact" else fasdag.BNSL2MAS(penalty=2),
     )
-    assert {arc for arc in arcs(net) if "total" in arc} == {("x2", "total"), ("x3", "total")}
+    assert {arc for arc in arcs(net) if "total" in arc} == {
+        ("x2", "total"),
+        ("x3", "total"),
+    }
     assert "'total' is an exact" in net.summary() and net.score <= net.upper_bound
 
 
 def test_a_total_is_found_with_fewer_rows_than_columns():
     table = fasdag.simulate(300, 60).table
     net = fasdag.learn(table.assign(total=table.x1 + table.x2))
-    assert {arc for arc in arcs(net) if "total" in arc} == {("x1", "total"), ("x2", "total")}
+    assert {arc for arc in arcs(net) if "total" in arc} == {
+        ("x1", "total"),
+        ("x2", "total"),
+    }
 
 
 def test_mostly_zeros():
@@ -78,14 +94,22 @@ def test_units_do_not_matter(sim):
 @pytest.mark.parametrize("method", ["order", "proximas", "optimas", "nonnegative"])
 def test_offsets_column_order_and_threads_do_not_matter(sim, method):
     expected = arcs(fasdag.learn(sim.table, method))
-    assert arcs(fasdag.learn(sim.table.assign(x1=sim.table.x1 + 1e9), method)) == expected
-    assert arcs(fasdag.learn(sim.table.sample(frac=1, axis=1, random_state=0), method)) == expected
+    assert (
+        arcs(fasdag.learn(sim.table.assign(x1=sim.table.x1 + 1e9), method)) == expected
+    )
+    assert (
+        arcs(fasdag.learn(sim.table.sample(frac=1, axis=1, random_state=0), method))
+        == expected
+    )
     assert arcs(fasdag.learn(sim.table, method, n_jobs=2)) == expected
 
 
 def test_another_process_gives_the_same_graph():
     code = "import fasdag; print(fasdag.learn(fasdag.simulate(40, degree=4).table).edges.to_csv())"
-    assert len({run(sys.executable, "-c", code, PYTHONHASHSEED=s).stdout for s in "12"}) == 1
+    assert (
+        len({run(sys.executable, "-c", code, PYTHONHASHSEED=s).stdout for s in "12"})
+        == 1
+    )
 
 
 @pytest.mark.parametrize(
@@ -110,14 +134,19 @@ def test_storage_does_not_matter(sim, convert):
 
 
 def test_booleans_are_zeros_and_ones(sim):
-    assert arcs(fasdag.learn(sim.table > 0)) == arcs(fasdag.learn((sim.table > 0).astype(float)))
+    assert arcs(fasdag.learn(sim.table > 0)) == arcs(
+        fasdag.learn((sim.table > 0).astype(float))
+    )
 
 
 @pytest.mark.parametrize("method", ["order", "proximas", "optimas", "nonnegative"])
 def test_missing_cells_are_counted_and_the_rest_is_used(sim, method):
     holed = sim.table.mask(np.random.default_rng(0).random(sim.table.shape) < 0.1)
     before, net = holed.copy(), fasdag.learn(holed, method)
-    assert f"Missing cells: {holed.isna().sum().sum():,}" in net.summary() and holed.equals(before)
+    assert (
+        f"Missing cells: {holed.isna().sum().sum():,}" in net.summary()
+        and holed.equals(before)
+    )
     complete = links(fasdag.learn(sim.table, method))
     assert len(links(net) & complete) > 0.7 * len(complete) and net.upper_bound is None
 

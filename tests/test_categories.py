@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fasdag
-from fasdag.scores.choosing import SCORES
+from fasdag.models.choosing import SCORES
 
 CATEGORIES = fasdag.simulate(15, 3000, weights=(0.6, 1), categorical=1, seed=3)
 MIXED = fasdag.simulate(15, 3000, weights=(0.6, 1), categorical=0.5, seed=3)
@@ -21,7 +21,10 @@ BOTH = pytest.mark.parametrize("sim", [CATEGORIES, MIXED], ids=["categories", "m
 @pytest.mark.parametrize("score", SCORES)
 def test_every_score_finds_the_links(score):
     sim = MIXED if score in ("ranks", "basis") else CATEGORIES
-    found, truth = links(fasdag.learn(sim.table, fasdag.OrderSearch(score))), sim.graph.edges
+    found, truth = (
+        links(fasdag.learn(sim.table, fasdag.OrderSearch(score))),
+        sim.graph.edges,
+    )
     assert len(found & set(map(frozenset, truth))) >= 0.9 * len(truth)
 
 
@@ -33,24 +36,37 @@ def test_any_table_gives_a_dag_with_a_finite_score(d, n, seed, gaps):
         lambda: rng.normal(size=n),
         lambda: rng.random(n) > 0.8,
     ]
-    table = pd.DataFrame({i: kinds[rng.integers(3)]() for i in range(d)}).assign(x=np.arange(n) / 7)
-    net = fasdag.learn(table.mask(rng.random(table.shape) < gaps), fasdag.OrderSearch(effort=0.1))
+    table = pd.DataFrame({i: kinds[rng.integers(3)]() for i in range(d)}).assign(
+        x=np.arange(n) / 7
+    )
+    net = fasdag.learn(
+        table.mask(rng.random(table.shape) < gaps), fasdag.OrderSearch(effort=0.1)
+    )
     assert nx.is_directed_acyclic_graph(net.to_networkx())
     assert np.isfinite([net.score, *net.edges.weight, *net.edges.gain]).all()
 
 
 @BOTH
 def test_column_order_threads_and_storage_do_not_matter(sim):
-    expected, text = arcs(fasdag.learn(sim.table)), sim.table.select_dtypes(exclude=float)
+    expected, text = (
+        arcs(fasdag.learn(sim.table)),
+        sim.table.select_dtypes(exclude=float),
+    )
     assert arcs(fasdag.learn(sim.table.iloc[:, ::-1], n_jobs=2)) == expected
-    assert arcs(fasdag.learn(sim.table.astype(dict.fromkeys(text, "category")))) == expected
+    assert (
+        arcs(fasdag.learn(sim.table.astype(dict.fromkeys(text, "category"))))
+        == expected
+    )
 
 
 @BOTH
 def test_small_integers_are_categories_unless_told_otherwise(sim):
     coded = sim.table.replace({"high": 7, "low": 8, "mid": 9}).infer_objects()
     net = fasdag.learn(coded)
-    assert arcs(net) == arcs(fasdag.learn(sim.table)) and "taken as categories" in net.summary()
+    assert (
+        arcs(net) == arcs(fasdag.learn(sim.table))
+        and "taken as categories" in net.summary()
+    )
     assert "Categorical" not in fasdag.learn(coded, types="numeric").summary()
 
 
@@ -62,7 +78,10 @@ def test_a_relabelled_copy_adds_one_arc(sim):
 
 
 def test_independent_categories_get_hardly_any_arcs():
-    assert len(fasdag.learn(np.random.default_rng(0).integers(2, size=(500, 1000))).edges) < 20
+    assert (
+        len(fasdag.learn(np.random.default_rng(0).integers(2, size=(500, 1000))).edges)
+        < 20
+    )
 
 
 def test_memory_follows_the_rows_and_not_the_cells():
@@ -77,7 +96,9 @@ def test_memory_follows_the_rows_and_not_the_cells():
 
 def test_ranks_see_through_increasing_transformations():
     table, ranks = fasdag.simulate(12).table, fasdag.OrderSearch("ranks")
-    assert arcs(fasdag.learn(np.exp(2 * table), ranks)) == arcs(fasdag.learn(table, ranks))
+    assert arcs(fasdag.learn(np.exp(2 * table), ranks)) == arcs(
+        fasdag.learn(table, ranks)
+    )
     assert "score='ranks'" in fasdag.learn(np.exp(2 * table)).summary()
 
 
@@ -86,7 +107,10 @@ def test_basis_functions_find_curves_and_their_direction():
     table = pd.DataFrame(
         {"x": x, "y": abs(x) + 0.3 * noise[0], "z": np.tanh(x) ** 2 + 0.3 * noise[1]}
     )
-    assert arcs(fasdag.learn(table, fasdag.OrderSearch("basis"))) == {("x", "y"), ("x", "z")}
+    assert arcs(fasdag.learn(table, fasdag.OrderSearch("basis"))) == {
+        ("x", "y"),
+        ("x", "z"),
+    }
 
 
 @pytest.mark.parametrize("method", [fasdag.OrderSearch, fasdag.Exact])

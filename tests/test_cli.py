@@ -33,10 +33,15 @@ def test_learn_recovers_what_simulate_wrote(shell):
 
 
 def test_options_reach_the_method(shell):
-    assert shell("learn t.csv --penalty 3 --max-parents 1 --seed 4 -o n.json")[:2] == (0, "")
+    assert shell("learn t.csv --penalty 3 --max-parents 1 --seed 4 -o n.json")[:2] == (
+        0,
+        "",
+    )
     settings = fasdag.load("n.json").settings
     assert (settings["penalty"], settings["max_parents"], settings["seed"]) == (3, 1, 4)
-    assert "noise variances" in shell("learn t.csv --method proximas --iterations 50")[2]
+    assert (
+        "noise variances" in shell("learn t.csv --method proximas --iterations 50")[2]
+    )
 
 
 @pytest.mark.parametrize(
@@ -72,9 +77,16 @@ def test_bad_input_gives_one_line_and_status_2(shell, tmp_path, line):
 
 def test_knowledge_types_and_bootstrap(shell, tmp_path):
     (tmp_path / "k.toml").write_text('required = [["x1", "x0"]]')
-    status, out, err = shell("learn t.csv --knowledge k.toml --types x2=ignore --bootstrap 5")
+    status, out, err = shell(
+        "learn t.csv --knowledge k.toml --types x2=ignore --bootstrap 5"
+    )
     edges = pd.read_csv(io.StringIO(out), index_col=["source", "target"])
-    assert status == 0 and edges.confidence["x1", "x0"] == 1 and "x2" not in out and "'x2'" in err
+    assert (
+        status == 0
+        and edges.confidence["x1", "x0"] == 1
+        and "x2" not in out
+        and "'x2'" in err
+    )
 
 
 def test_scores_then_learn(shell):
@@ -86,4 +98,6 @@ def test_scores_then_learn(shell):
 
 def test_the_bundled_table_is_what_its_recipe_gives():
     bundled = pd.read_csv(ROOT / "examples/demo.csv")
-    assert (bundled - fasdag.simulate(12, 500, degree=2.5, seed=7).table).abs().max().max() < 1e-9
+    assert (
+        bundled - fasdag.simulate(12, 500, degree=2.5, seed=7).table
+    ).abs().max().max() < 1e-9

@@ -17,7 +17,9 @@ from fasdag.continuous.proximal import PROXIMAL
 
 THESIS = partial(fasdag.simulate, weights=(0.5, 2), noise_scale=(0.5, 1.5))
 POSTER = partial(fasdag.simulate, degree=4, weights=(0.5, 1), signed=False)
-GPU = pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU"))
+GPU = pytest.param(
+    "cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
+)
 
 
 def weights(arcs, d):
@@ -27,12 +29,18 @@ def weights(arcs, d):
 
 
 @pytest.mark.parametrize("device", ["cpu", "torch", GPU])
-@pytest.mark.parametrize(("d", "n", "degree"), [(40, 400, 2), (40, 400, 4), (300, 30, 2)])
+@pytest.mark.parametrize(
+    ("d", "n", "degree"), [(40, 400, 2), (40, 400, 4), (300, 30, 2)]
+)
 def test_the_iterates_are_those_of_the_thesis(device, d, n, degree):
     X, seen = THESIS(d, n, degree=degree).table.to_numpy(), []
     plain = {"ramp": 0, "precondition": False, "early_stop": False, "every": 1}
-    fasdag.learn(X, fasdag.ProxiMAS(0.1, 20, 60, device=device, callback=seen.append, **plain))
-    expected = islice(iterates(torch.from_numpy(np.cov(X.T, bias=True)), 0.1, 20, True), 60)
+    fasdag.learn(
+        X, fasdag.ProxiMAS(0.1, 20, 60, device=device, callback=seen.append, **plain)
+    )
+    expected = islice(
+        iterates(torch.from_numpy(np.cov(X.T, bias=True)), 0.1, 20, True), 60
+    )
     for ours, theirs in zip(seen, expected, strict=True):
         assert np.allclose(ours.acyclic.to_matrix(), theirs, atol=1e-4)
 
@@ -46,13 +54,17 @@ def test_the_iterates_are_those_of_the_thesis(device, d, n, degree):
         partial(fasdag.ProxiMAS, l0=True),
         partial(fasdag.ProxiMAS, basis=True),
         fasdag.OptiMAS,
-        partial(fasdag.OptiMAS, optimizer=partial(torch.optim.AdamW, weight_decay=0.001)),
+        partial(
+            fasdag.OptiMAS, optimizer=partial(torch.optim.AdamW, weight_decay=0.001)
+        ),
     ],
 )
 def test_every_device_finds_the_same_good_graph(device, method):
     sim = THESIS(20, 2000, degree=3, seed=1)
     net = fasdag.learn(sim.table, method(iterations=300))
-    assert arcs(net) == arcs(fasdag.learn(sim.table, method(iterations=300, device=device)))
+    assert arcs(net) == arcs(
+        fasdag.learn(sim.table, method(iterations=300, device=device))
+    )
     assert fasdag.recall(net, sim.graph) > 0.75
 
 
@@ -65,7 +77,11 @@ def test_every_device_finds_the_same_good_graph(device, method):
 )
 def test_any_table_gives_a_dag_with_a_finite_score(d, n, seed, method):
     rng = np.random.default_rng(seed)
-    X = rng.normal(size=(n, d)) @ (rng.random((d, d)) < 0.15) * 10 ** rng.uniform(-3, 3, d)
+    X = (
+        rng.normal(size=(n, d))
+        @ (rng.random((d, d)) < 0.15)
+        * 10 ** rng.uniform(-3, 3, d)
+    )
     net = fasdag.learn(X, fasdag.GD(iterations=2) if method == "gd" else method)
     assert nx.is_directed_acyclic_graph(net.to_networkx())
     assert np.isfinite([net.score, *net.edges.weight]).all()
@@ -73,7 +89,10 @@ def test_any_table_gives_a_dag_with_a_finite_score(d, n, seed, method):
 
 def test_pruning_only_removes_links_and_the_raw_weights_remain():
     X = THESIS(50, 500, degree=3).table.to_numpy()
-    net, raw = fasdag.learn(X, "proximas"), fasdag.learn(X, fasdag.ProxiMAS(prune=False))
+    net, raw = (
+        fasdag.learn(X, "proximas"),
+        fasdag.learn(X, fasdag.ProxiMAS(prune=False)),
+    )
     assert np.array_equal(weights(net.raw, 50), weights(raw.edges, 50))
     assert (
         links(net) < links(raw)
@@ -97,7 +116,9 @@ def test_a_warm_start_keeps_its_graph_and_stops_when_settled():
 
 def test_threads_change_nothing():
     table, method = THESIS(600, 300).table, fasdag.ProxiMAS(iterations=20)
-    assert fasdag.learn(table, method, n_jobs=2).raw.equals(fasdag.learn(table, method).raw)
+    assert fasdag.learn(table, method, n_jobs=2).raw.equals(
+        fasdag.learn(table, method).raw
+    )
 
 
 @pytest.mark.parametrize(
@@ -110,14 +131,24 @@ def test_threads_change_nothing():
             lambda t: fasdag.learn(t.assign(x0=["a", "b", "c", "d"] * 25), "optimas"),
             "'x0' are categories",
         ),
-        (lambda t: fasdag.learn(t, "gd", interventions={"x0": t.x1 > 0}), "interventions"),
         (
-            lambda t: fasdag.learn(t, "nonnegative", knowledge=fasdag.Knowledge([("x0", "x1")])),
+            lambda t: fasdag.learn(t, "gd", interventions={"x0": t.x1 > 0}),
+            "interventions",
+        ),
+        (
+            lambda t: fasdag.learn(
+                t, "nonnegative", knowledge=fasdag.Knowledge([("x0", "x1")])
+            ),
             "required",
         ),
-        (lambda t: fasdag.learn(t, fasdag.NonNegative(noise={"x0": 1})), "noise of 'x1'"),
         (
-            lambda t: fasdag.learn(t, fasdag.OptiMAS(optimizer=torch.optim.SGD, learning_rate=9)),
+            lambda t: fasdag.learn(t, fasdag.NonNegative(noise={"x0": 1})),
+            "noise of 'x1'",
+        ),
+        (
+            lambda t: fasdag.learn(
+                t, fasdag.OptiMAS(optimizer=torch.optim.SGD, learning_rate=9)
+            ),
             "learning_rate",
         ),
     ],
@@ -130,8 +161,13 @@ def test_what_cannot_be_done_is_refused(call, message):
 @pytest.mark.parametrize("device", ["cpu", "torch", GPU])
 def test_nonnegative_recovers_the_dag_given_the_noise(device):
     sim = POSTER(30, 5000, noise_scale=(0.5, 2))
-    net = fasdag.learn(sim.table, fasdag.NonNegative(noise=sim.noise_scale**2, device=device))
-    assert fasdag.shd(net, sim.graph) == 0 and fasdag.normalised_error(net, sim.graph) < 1e-3
+    net = fasdag.learn(
+        sim.table, fasdag.NonNegative(noise=sim.noise_scale**2, device=device)
+    )
+    assert (
+        fasdag.shd(net, sim.graph) == 0
+        and fasdag.normalised_error(net, sim.graph) < 1e-3
+    )
 
 
 def test_nonnegative_gives_a_negated_copy_no_negative_arc():
@@ -142,12 +178,16 @@ def test_nonnegative_gives_a_negated_copy_no_negative_arc():
 
 def test_nonnegative_keeps_weak_arcs_that_the_rows_attest():
     sim = POSTER(20, 50_000, weights=(0.05, 0.15))
-    assert links(fasdag.learn(sim.table, "nonnegative")) == set(map(frozenset, sim.graph.edges))
+    assert links(fasdag.learn(sim.table, "nonnegative")) == set(
+        map(frozenset, sim.graph.edges)
+    )
 
 
 def test_nonnegative_honours_forbidden_arcs_and_a_time_limit():
     sim = POSTER(30)
     known = fasdag.Knowledge(forbidden=list(sim.graph.edges)[::2])
-    assert not arcs(fasdag.learn(sim.table, "nonnegative", knowledge=known)) & set(known.forbidden)
+    assert not arcs(fasdag.learn(sim.table, "nonnegative", knowledge=known)) & set(
+        known.forbidden
+    )
     net = fasdag.learn(POSTER(500).table, "nonnegative", time_limit=0.5)
     assert net.stopped_early and (net.edges.weight > 0).all()

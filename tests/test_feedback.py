@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import fasdag
-from fasdag.exact import strategy
-from fasdag.exact.programs import PROGRAMS
-from fasdag.exact.strategy import FAS_METHODS
+from fasdag.feedback import strategy
+from fasdag.feedback.programs import PROGRAMS
+from fasdag.feedback.strategy import FAS_METHODS
 
 WEIGHTS = st.sampled_from(
     [st.integers(-1, 4), st.floats(0.01, 1), st.integers(-9, 12).map(lambda e: 10.0**e)]
@@ -34,7 +34,11 @@ def multigraphs(draw):
 def brute_force(graph, keep=()):
     arcs = list(graph.edges(data="weight"))
     return min(
-        sum(w for u, v, w in arcs if (w < 0 or place[u] >= place[v]) and (u, v) not in keep)
+        sum(
+            w
+            for u, v, w in arcs
+            if (w < 0 or place[u] >= place[v]) and (u, v) not in keep
+        )
         for place in permutations(range(len(graph)))
         if all(place[u] < place[v] for u, v in keep)
     )
@@ -45,15 +49,21 @@ def without(graph, cut):
     rest = graph.copy()
     rest.remove_edges_from(cut.arcs)
     place = {node: p for p, node in enumerate(cut.order)}
-    assert place.keys() == set(graph) and all(place[u] < place[v] for u, v in rest.edges())
-    assert cut.weight == pytest.approx(sum(graph.edges[arc].get("weight", 1) for arc in cut.arcs))
+    assert place.keys() == set(graph) and all(
+        place[u] < place[v] for u, v in rest.edges()
+    )
+    assert cut.weight == pytest.approx(
+        sum(graph.edges[arc].get("weight", 1) for arc in cut.arcs)
+    )
     return rest
 
 
 def random_graph(d, arcs, seed=0):
     graph = nx.gnm_random_graph(d, arcs, seed, directed=True)
     weights = np.random.default_rng(seed).integers(1, 30, arcs).tolist()
-    nx.set_edge_attributes(graph, dict(zip(graph.edges, weights, strict=True)), "weight")
+    nx.set_edge_attributes(
+        graph, dict(zip(graph.edges, weights, strict=True)), "weight"
+    )
     return graph
 
 
@@ -62,7 +72,10 @@ def random_graph(d, arcs, seed=0):
 @given(multigraphs(), st.integers(0, 3))
 def test_every_method_gives_a_valid_cut_and_bound(method, graph, kept):
     keep = [(u, v) for u, v in graph.edges() if u < v][:kept]
-    cut, optimum = fasdag.feedback_arc_set(graph, method, keep=keep), brute_force(graph, keep)
+    cut, optimum = (
+        fasdag.feedback_arc_set(graph, method, keep=keep),
+        brute_force(graph, keep),
+    )
     rest, slack = without(graph, cut), 2e-9 * abs(cut.weight) + 1e-18
     assert all(rest.has_edge(*arc) for arc in keep)
     assert cut.lower_bound - slack <= optimum <= cut.weight + slack
@@ -88,15 +101,23 @@ def test_every_program_in_both_forms_is_exact(program, solver, graph):
 @pytest.mark.parametrize("solver", ["scip", "gurobi"])
 @pytest.mark.parametrize("seed", range(6))
 def test_branch_and_cut_agrees_with_the_plain_program(monkeypatch, solver, seed):
-    monkeypatch.setattr(strategy, "_budget", lambda arcs: 1.0)  # so that the solver has work to do
+    monkeypatch.setattr(
+        strategy, "_budget", lambda arcs: 1.0
+    )  # so that the solver has work to do
     graph = random_graph(28, 200, seed)
     keep = [(u, v) for u, v in graph.edges if u < v][::15]
     cut = fasdag.feedback_arc_set(graph, "exact", keep=keep, solver=solver)
     plain = fasdag.feedback_arc_set(graph, "lazy-cover", keep=keep, solver="gurobi")
-    assert cut.optimal and cut.weight == plain.weight and set(keep) <= without(graph, cut).edges
+    assert (
+        cut.optimal
+        and cut.weight == plain.weight
+        and set(keep) <= without(graph, cut).edges
+    )
 
 
-@pytest.mark.parametrize(("d", "arcs"), [(1500, 6000), (70, 2500)], ids=["sparse", "dense"])
+@pytest.mark.parametrize(
+    ("d", "arcs"), [(1500, 6000), (70, 2500)], ids=["sparse", "dense"]
+)
 def test_auto_is_minimal_repeatable_and_better_than_greedy(d, arcs):
     graph = random_graph(d, arcs)
     keep = [(u, v) for u, v in graph.edges if u < v][::20]
@@ -104,7 +125,9 @@ def test_auto_is_minimal_repeatable_and_better_than_greedy(d, arcs):
     rest = without(graph, cut)
     assert all(nx.has_path(rest, v, u) for u, v in cut.arcs) and set(keep) <= rest.edges
     assert cut.arcs == fasdag.feedback_arc_set(graph, keep=keep).arcs
-    assert cut.weight < 0.99 * fasdag.feedback_arc_set(graph, "greedy", keep=keep).weight
+    assert (
+        cut.weight < 0.99 * fasdag.feedback_arc_set(graph, "greedy", keep=keep).weight
+    )
 
 
 def test_many_components():
@@ -140,7 +163,11 @@ def test_every_kind_of_input_gives_the_same_cut():
     ):
         assert fasdag.feedback_arc_set(same).weight == expected
     unweighted = fasdag.feedback_arc_set(graph, weight=None)
-    assert unweighted.weight == len(unweighted.arcs) == fasdag.feedback_arc_set(W > 0).weight
+    assert (
+        unweighted.weight
+        == len(unweighted.arcs)
+        == fasdag.feedback_arc_set(W > 0).weight
+    )
 
 
 @pytest.mark.parametrize(
@@ -155,7 +182,11 @@ def test_every_kind_of_input_gives_the_same_cut():
         (np.ones((2, 2)), {"method": "exakt"}, "Did you mean 'exact'"),
         (np.ones((14, 14)), {"method": "full-cover"}, "cycles"),
         (np.ones((200, 200)), {"method": "tournament"}, "120 nodes"),
-        (np.ones((25, 25)), {"method": "tournament", "solver": "gurobi"}, "licence too small"),
+        (
+            np.ones((25, 25)),
+            {"method": "tournament", "solver": "gurobi"},
+            "licence too small",
+        ),
     ],
 )
 def test_errors_name_the_cause(graph, options, message):
@@ -164,7 +195,9 @@ def test_errors_name_the_cause(graph, options, message):
 
 
 @pytest.mark.parametrize("limit", [0, 0.3])
-@pytest.mark.parametrize("method", ["auto", "anneal", "exact", "tournament", "lazy-cover"])
+@pytest.mark.parametrize(
+    "method", ["auto", "anneal", "exact", "tournament", "lazy-cover"]
+)
 def test_a_time_limit_leaves_a_valid_answer(method, limit):
     graph = random_graph(110, 1300)
     cut = fasdag.feedback_arc_set(graph, method, time_limit=limit)
@@ -173,7 +206,8 @@ def test_a_time_limit_leaves_a_valid_answer(method, limit):
 
 
 @pytest.mark.parametrize(
-    ("method", "solver"), [("exact", "scip"), ("lazy-cover", "scip"), ("lazy-cover", "gurobi")]
+    ("method", "solver"),
+    [("exact", "scip"), ("lazy-cover", "scip"), ("lazy-cover", "gurobi")],
 )
 def test_ctrl_c_raises_with_a_valid_answer(method, solver):
     graph = random_graph(110, 1300)
@@ -193,7 +227,9 @@ def test_every_size_can_be_drawn(d, arcs):
     plt.close(figure)
 
 
-@pytest.mark.parametrize("pattern", ["baharev/problem_9.txt", "iscas/mm4a.d", "lolib/IO/N-be75np"])
+@pytest.mark.parametrize(
+    "pattern", ["baharev/problem_9.txt", "iscas/mm4a.d", "lolib/IO/N-be75np"]
+)
 def test_published_optima(public_data, pattern):
     manifest = pd.read_csv(public_data / "manifest.csv", index_col="path")
     cut = fasdag.feedback_arc_set(public_data / "fas" / pattern)

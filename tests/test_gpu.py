@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fasdag
-from fasdag.fas.greedy import greedy_order
+from fasdag.feedback.greedy import greedy_order
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 os.environ["TRITON_INTERPRET"] = str(int(DEVICE == "cpu"))
@@ -19,10 +19,18 @@ gpu = pytest.importorskip("fasdag.continuous.gpu")
 
 
 @settings(max_examples=15)
-@given(st.integers(1, 3000 if DEVICE == "cuda" else 40), st.floats(0, 1), st.integers(0, 1000))
+@given(
+    st.integers(1, 3000 if DEVICE == "cuda" else 40),
+    st.floats(0, 1),
+    st.integers(0, 1000),
+)
 def test_the_kernel_gives_the_greedy_order(d, density, seed):
     rng = np.random.default_rng(seed)
-    W = rng.integers(2**32, size=(d, d)) * (rng.random((d, d)) < density) * (1 - np.eye(d))
+    W = (
+        rng.integers(2**32, size=(d, d))
+        * (rng.random((d, d)) < density)
+        * (1 - np.eye(d))
+    )
     position = gpu.greedy_positions(torch.as_tensor(W, device=DEVICE))
     assert position.tolist() == greedy_order(W).argsort().tolist()
 
@@ -38,13 +46,24 @@ print(len(triton.compile(source, GPUTarget("cuda", 90, 32), {"num_warps": 32}).a
 
 
 def test_the_kernel_compiles_for_a_gpu(tmp_path):
-    built = run(sys.executable, "-c", COMPILE, TRITON_INTERPRET="0", TRITON_CACHE_DIR=str(tmp_path))
+    built = run(
+        sys.executable,
+        "-c",
+        COMPILE,
+        TRITON_INTERPRET="0",
+        TRITON_CACHE_DIR=str(tmp_path),
+    )
     assert int(built.stdout) > 1000
 
 
 def test_the_whole_loop_with_the_kernel(monkeypatch):
     def order(weights):
-        return gpu.greedy_positions(torch.as_tensor(weights, device=DEVICE)).argsort().cpu().numpy()
+        return (
+            gpu.greedy_positions(torch.as_tensor(weights, device=DEVICE))
+            .argsort()
+            .cpu()
+            .numpy()
+        )
 
     table = fasdag.simulate(10, 200, degree=3).table
     expected = fasdag.learn(table, fasdag.ProxiMAS(iterations=30))
@@ -55,7 +74,9 @@ def test_the_whole_loop_with_the_kernel(monkeypatch):
 
 @pytest.mark.skipif(DEVICE == "cpu", reason="no GPU")
 def test_a_step_does_not_wait_for_the_host():
-    def watch(snapshot):  # from the first snapshot until the next, any transfer is an error
+    def watch(
+        snapshot,
+    ):  # from the first snapshot until the next, any transfer is an error
         seen.append(snapshot.step)
         torch.cuda.set_sync_debug_mode("error")
 

@@ -12,7 +12,9 @@ CLEAN = "source,target,weight\nred fox,b,3\nb,c,2.5\nc,red fox,1\n"
 SAME = {
     "bare.csv": CLEAN.split("\n", 1)[1].encode(),
     "other-words.csv": CLEAN.replace("source,target,weight", "eater,eaten,kg").encode(),
-    "excel.csv": CLEAN.replace("source", "Source").replace("\n", "\r\n").encode("utf-8-sig"),
+    "excel.csv": CLEAN.replace("source", "Source")
+    .replace("\n", "\r\n")
+    .encode("utf-8-sig"),
     "tabs.txt.gz": gzip.compress(CLEAN.replace(",", "\t").encode()),
     "spaces.txt": CLEAN.replace("red fox", '"red fox"').replace(",", "  ").encode(),
     "padded.csv": ("# a food web\n\n" + CLEAN.replace(",", " , ") + ",,\n").encode(),
@@ -35,7 +37,11 @@ REFUSED = {
 def test_the_same_cut_as_the_clean_file(tmp_path, name):
     (tmp_path / name).write_bytes(SAME[name])
     cut = fasdag.feedback_arc_set(tmp_path / name)
-    assert (cut.arcs, cut.weight, cut.order) == ([("c", "red fox")], 1, ["red fox", "b", "c"])
+    assert (cut.arcs, cut.weight, cut.order) == (
+        [("c", "red fox")],
+        1,
+        ["red fox", "b", "c"],
+    )
 
 
 @pytest.mark.parametrize("name", REFUSED)
@@ -59,7 +65,8 @@ def test_the_command(tmp_path, monkeypatch, capsys):
     (tmp_path / "g.csv").write_text("1,2,3\n2,=x,2\n=x,1,1\n2,1,0.5\n")
     (tmp_path / "keep.csv").write_text("2,1\n")
     assert (
-        main(["fas", "g.csv", "-o", "-", "-o", "cut.png"]) == 0 and (tmp_path / "cut.png").exists()
+        main(["fas", "g.csv", "-o", "-", "-o", "cut.png"]) == 0
+        and (tmp_path / "cut.png").exists()
     )
     assert capsys.readouterr().out == "source,target,weight\n'=x,1,1.0\n2,1,0.5\n"
     assert main(["fas", "g.csv", "--keep", "keep.csv"]) == 0

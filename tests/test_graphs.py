@@ -12,7 +12,9 @@ from fasdag.graphs.digraphs import Digraph
 from fasdag.graphs.equivalence import canonical
 from fasdag.graphs.simulation import random_dag
 
-dags = st.builds(random_dag, st.integers(7, 14), st.floats(0, 6), seed=st.integers(0, 10**6))
+dags = st.builds(
+    random_dag, st.integers(7, 14), st.floats(0, 6), seed=st.integers(0, 10**6)
+)
 
 
 @given(dags)
@@ -38,10 +40,14 @@ def test_a_long_chain_needs_no_recursion():
 
 @pytest.mark.parametrize("graph", ["erdos-renyi", "scale-free"])
 def test_simulation_follows_its_settings(graph):
-    sim = fasdag.simulate(400, 20, graph=graph, degree=4, weights=(0.5, 2), signed=False)
+    sim = fasdag.simulate(
+        400, 20, graph=graph, degree=4, weights=(0.5, 2), signed=False
+    )
     weights = [weight for *_, weight in sim.graph.edges(data="weight")]
     assert 700 < len(weights) < 900 and 0.5 <= min(weights) < max(weights) <= 2
-    assert nx.is_directed_acyclic_graph(sim.graph) and list(sim.graph) == list(sim.table)
+    assert nx.is_directed_acyclic_graph(sim.graph) and list(sim.graph) == list(
+        sim.table
+    )
 
 
 def test_one_seed_gives_one_simulation():
@@ -68,4 +74,7 @@ def test_bad_simulations_are_refused(settings):
 def test_metrics_of_empty_graphs():
     empty, one = np.zeros((2, 2)), np.triu(np.ones((2, 2)), 1)
     assert (fasdag.precision(empty, one), fasdag.recall(empty, one)) == (1, 0)
-    assert (fasdag.average_precision(empty, one), fasdag.average_precision(one, one)) == (0, 1)
+    assert (
+        fasdag.average_precision(empty, one),
+        fasdag.average_precision(one, one),
+    ) == (0, 1)

@@ -44,10 +44,14 @@ def test_the_graph_and_its_cpdag_honour_any_knowledge(case, seed, holed):
     table = sim.table.mask(rng.random(sim.table.shape) < 0.05 * holed)
     net = fasdag.learn(table, method, knowledge=known)
     possible = set(net.cpdag().edges)
-    assert nx.is_directed_acyclic_graph(net.to_networkx()) and set(required) <= arcs(net)
+    assert nx.is_directed_acyclic_graph(net.to_networkx()) and set(required) <= arcs(
+        net
+    )
     assert not possible & {*forbidden, *(arc[::-1] for arc in required)}
     assert not any(b in tiers[0] and a in tiers[0] + tiers[1] for a, b in possible)
-    assert set(required) <= arcs(fasdag.learn(table, method, knowledge=known, time_limit=0))
+    assert set(required) <= arcs(
+        fasdag.learn(table, method, knowledge=known, time_limit=0)
+    )
 
 
 def test_arcs_from_earlier_tiers_enter_a_tier_that_has_none_inside():
@@ -61,7 +65,9 @@ def test_knowledge_strikes_sets_off_a_score_file():
     scores = fasdag.local_scores(fasdag.simulate(8, categorical=1).table)
     strongest = tuple(fasdag.learn(scores).edges.iloc[0, :2])
     known = fasdag.Knowledge(forbidden=[strongest, strongest[::-1]])
-    assert not {strongest, strongest[::-1]} & arcs(fasdag.learn(scores, knowledge=known))
+    assert not {strongest, strongest[::-1]} & arcs(
+        fasdag.learn(scores, knowledge=known)
+    )
 
 
 @settings(max_examples=150)
@@ -77,13 +83,22 @@ def test_meeks_rules_agree_with_listing_the_class(seed, degree):
 
     dag = random_dag(6, degree, seed=seed)
     known = np.random.default_rng(seed).random(len(dag.tail)) < 0.25
-    fixed, wanted = {arc for arc, k in zip(dag.arcs, known, strict=True) if k}, colliders(dag.arcs)
+    fixed, wanted = (
+        {arc for arc, k in zip(dag.arcs, known, strict=True) if k},
+        colliders(dag.arcs),
+    )
     turned = {
-        frozenset(arc if place[arc[0]] < place[arc[1]] else arc[::-1] for arc in dag.arcs)
+        frozenset(
+            arc if place[arc[0]] < place[arc[1]] else arc[::-1] for arc in dag.arcs
+        )
         for place in permutations(range(6))
     }
-    members = [member for member in turned if fixed <= member and colliders(member) == wanted]
-    assert compelled(dag, known).tolist() == [all(arc in m for m in members) for arc in dag.arcs]
+    members = [
+        member for member in turned if fixed <= member and colliders(member) == wanted
+    ]
+    assert compelled(dag, known).tolist() == [
+        all(arc in m for m in members) for arc in dag.arcs
+    ]
     assert frozenset(canonical(dag, known).arcs) in members
     other = Digraph.from_arcs(6, sorted(members[0]))
     assert (
@@ -94,12 +109,19 @@ def test_meeks_rules_agree_with_listing_the_class(seed, degree):
 
 @pytest.mark.parametrize("method", ["order", "exact"])
 def test_an_intervention_settles_a_chain(method):
-    noise, set_b = np.random.default_rng(0).normal(size=(3, 1000)), np.arange(1000) < 400
+    noise, set_b = (
+        np.random.default_rng(0).normal(size=(3, 1000)),
+        np.arange(1000) < 400,
+    )
     b = np.where(set_b, 0, noise[0]) + noise[1]
     table = pd.DataFrame({"a": noise[0], "b": b, "c": b + noise[2]})
     net = fasdag.learn(table.assign(drug=set_b), method, interventions={"b": "drug"})
     assert arcs(net) == {("a", "b"), ("b", "c")} and net.edges.oriented.all()
-    assert net.edges.equals(fasdag.learn(table, method, interventions={"b": set_b}).edges)
-    shuffled = fasdag.learn(table.sort_values("c"), method, interventions={"b": pd.Series(set_b)})
+    assert net.edges.equals(
+        fasdag.learn(table, method, interventions={"b": set_b}).edges
+    )
+    shuffled = fasdag.learn(
+        table.sort_values("c"), method, interventions={"b": pd.Series(set_b)}
+    )
     assert shuffled.score == pytest.approx(net.score)
     assert not fasdag.learn(table, method).edges.oriented.any()

@@ -11,7 +11,7 @@ import pytest
 from helpers import ROOT, arcs
 
 import fasdag
-from fasdag.workflow.exports import export
+from fasdag.results.exports import export
 
 NAMES = ["two words", 'say "hi"', "größe", "<b>x</b>", r"$\nope$", "=1+1"]
 
@@ -22,7 +22,8 @@ def learn_with(names):
 
 
 @pytest.mark.parametrize(
-    "names", [NAMES, [3, 1, 2], [1, "1", 2.5], pd.MultiIndex.from_product([["a", "b"], [1, 2]])]
+    "names",
+    [NAMES, [3, 1, 2], [1, "1", 2.5], pd.MultiIndex.from_product([["a", "b"], [1, 2]])],
 )
 def test_save_and_load_keep_everything(tmp_path, names):
     net = learn_with(names)
@@ -35,9 +36,13 @@ def test_save_and_load_keep_everything(tmp_path, names):
 
 RESULTS = {
     "categories": lambda: fasdag.learn(fasdag.simulate(5, 200, categorical=1).table),
-    "descent": lambda: fasdag.learn(fasdag.simulate(5, 200).table, fasdag.ProxiMAS(every=200)),
+    "descent": lambda: fasdag.learn(
+        fasdag.simulate(5, 200).table, fasdag.ProxiMAS(every=200)
+    ),
     "consensus": lambda: fasdag.bootstrap(fasdag.simulate(5, 200).table, 5).consensus(),
-    "needed-arc": lambda: fasdag.learn(fasdag.LocalScores.from_dicts("ab", [{(): 0}, {(0,): 1}])),
+    "needed-arc": lambda: fasdag.learn(
+        fasdag.LocalScores.from_dicts("ab", [{(): 0}, {(0,): 1}])
+    ),
 }
 
 
@@ -46,13 +51,21 @@ def test_every_part_of_a_result_is_saved_as_strict_json(tmp_path, kind):
     net = RESULTS[kind]()
     net.save(tmp_path / "net.json")
     again = fasdag.load(tmp_path / "net.json")
-    assert json.loads(again.to_json(), parse_constant=pytest.fail) == json.loads(net.to_json())
-    assert again.edges.equals(net.edges) and repr(again.stability) == repr(net.stability)
-    assert all(again.probabilities(node).equals(net.probabilities(node)) for node in net.counts)
+    assert json.loads(again.to_json(), parse_constant=pytest.fail) == json.loads(
+        net.to_json()
+    )
+    assert again.edges.equals(net.edges) and repr(again.stability) == repr(
+        net.stability
+    )
+    assert all(
+        again.probabilities(node).equals(net.probabilities(node)) for node in net.counts
+    )
     assert net.raw is None or again.raw.equals(net.raw)
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("tests/saved/*.json")), ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "path", sorted(ROOT.glob("tests/saved/*.json")), ids=lambda p: p.name
+)
 def test_files_of_every_format_version_open_whole(path):
     saved, net = json.loads(path.read_text()), fasdag.load(path)
     assert json.loads(net.to_json()) == saved
@@ -91,7 +104,9 @@ def test_names_stay_text(tmp_path):
     assert {*written.source, *written.target} == {*NAMES[:-1], "'=1+1"}
     with plt.rc_context({"svg.fonttype": "none"}):
         export(net, tmp_path / "net.svg")
-    assert set(NAMES) <= set(ElementTree.parse(tmp_path / "net.svg").getroot().itertext())
+    assert set(NAMES) <= set(
+        ElementTree.parse(tmp_path / "net.svg").getroot().itertext()
+    )
 
 
 @pytest.mark.parametrize("d", [1, 5, 50, 80, 300])
@@ -112,7 +127,10 @@ def test_a_plot_can_focus_and_compare():
     ax = net.plot(truth=cyclic)
     ax.figure.canvas.draw()
     labels = [text.get_text() for text in ax.get_legend().texts]
-    assert labels == ["right", "extra", "missing", "direction undecided"] and len(ax.patches) == 6
+    assert (
+        labels == ["right", "extra", "missing", "direction undecided"]
+        and len(ax.patches) == 6
+    )
     with pytest.raises(fasdag.InputError, match="Did you mean 'c'"):
         net.plot(focus="C")
     plt.close("all")

@@ -10,7 +10,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import fasdag
-from fasdag.scores.bnsl2mas import VARIANTS
+from fasdag.proofs.bnsl2mas import VARIANTS
 
 
 @st.composite
@@ -20,15 +20,23 @@ def puzzles(draw):
     share, empty = draw(st.sampled_from([0.3, 0.7, 1])), draw(st.sampled_from([0.5, 1]))
     sets = []
     for v in range(5):
-        subsets = [S for k in (1, 2, 3) for S in combinations(sorted({*range(5)} - {v}), k)]
-        kept = [S for S in subsets if rng.random() < share] + [()] * (rng.random() < empty)
-        sets.append({S: round(10 * rng.normal(len(S) / 2) - 100, 3) for S in kept or [()]})
+        subsets = [
+            S for k in (1, 2, 3) for S in combinations(sorted({*range(5)} - {v}), k)
+        ]
+        kept = [S for S in subsets if rng.random() < share] + [()] * (
+            rng.random() < empty
+        )
+        sets.append(
+            {S: round(10 * rng.normal(len(S) / 2) - 100, 3) for S in kept or [()]}
+        )
     return sets
 
 
 def brute_force(sets):
     def best(node, before):
-        return max((s for S, s in sets[node].items() if set(S) <= set(before)), default=-np.inf)
+        return max(
+            (s for S, s in sets[node].items() if set(S) <= set(before)), default=-np.inf
+        )
 
     orders = permutations(range(len(sets)))
     return max(sum(best(v, order[:p]) for p, v in enumerate(order)) for order in orders)
@@ -36,10 +44,14 @@ def brute_force(sets):
 
 def solved(sets, method, **options):
     """The result, after checking that it is a DAG of scored sets with the score that it states."""
-    net = fasdag.learn(fasdag.LocalScores.from_dicts(range(len(sets)), sets), method, **options)
+    net = fasdag.learn(
+        fasdag.LocalScores.from_dicts(range(len(sets)), sets), method, **options
+    )
     graph = net.to_networkx()
     assert nx.is_directed_acyclic_graph(graph)
-    assert net.score == pytest.approx(sum(sets[v][tuple(sorted(graph.pred[v]))] for v in graph))
+    assert net.score == pytest.approx(
+        sum(sets[v][tuple(sorted(graph.pred[v]))] for v in graph)
+    )
     return net
 
 
@@ -55,7 +67,9 @@ def test_the_search_finds_the_optimum_or_says_that_there_is_no_dag(sets):
 @given(puzzles())
 def test_annealing_stays_among_the_scored_sets(sets):
     assume((optimum := brute_force(sets)) > -np.inf)
-    found = solved(sets + [{(): 0.0}] * 11, "order", seed=1).score  # too many nodes for subsets
+    found = solved(
+        sets + [{(): 0.0}] * 11, "order", seed=1
+    ).score  # too many nodes for subsets
     assert found <= optimum + 1e-6
     assert found > optimum - 5 or not all(() in scored for scored in sets)
 
@@ -63,13 +77,15 @@ def test_annealing_stays_among_the_scored_sets(sets):
 @pytest.mark.parametrize("solver", ["scip", "gurobi"])
 @given(puzzles())
 def test_the_proof_finds_the_optimum_from_a_poor_start(solver, sets):
+    from fasdag.proofs.bounds import prove
     from fasdag.runtime.run import Run
-    from fasdag.scores.bounds import prove
-    from fasdag.scores.searching import feasible_order
+    from fasdag.search.searching import feasible_order
 
     assume((optimum := brute_force(sets)) > -np.inf)
     scores = fasdag.LocalScores.from_dicts(range(5), sets)
-    rows, gap = prove(scores, feasible_order(scores, np.random.default_rng(0)), solver, Run())
+    rows, gap = prove(
+        scores, feasible_order(scores, np.random.default_rng(0)), solver, Run()
+    )
     assert scores.score[rows].sum() == pytest.approx(optimum) and gap == 0
     assert solved(sets, fasdag.Exact(solver)).upper_bound == pytest.approx(optimum)
 
@@ -78,17 +94,26 @@ def test_the_proof_finds_the_optimum_from_a_poor_start(solver, sets):
 @pytest.mark.parametrize("variant", VARIANTS)
 @settings(max_examples=25)
 @given(puzzles(), st.sampled_from(["absolute", "squared"]), st.integers(0, 2))
-def test_bnsl2mas_brackets_the_optimum_alike_in_both_forms(solver, variant, sets, loss, rounds):
+def test_bnsl2mas_brackets_the_optimum_alike_in_both_forms(
+    solver, variant, sets, loss, rounds
+):
     assume((optimum := brute_force(sets)) > -np.inf)
     mas, fas = (
-        solved(sets, fasdag.BNSL2MAS(solver, loss=loss, variant=variant, form=form, rounds=rounds))
+        solved(
+            sets,
+            fasdag.BNSL2MAS(
+                solver, loss=loss, variant=variant, form=form, rounds=rounds
+            ),
+        )
         for form in ("mas", "fas")
     )
     assert mas.score - 1e-6 <= optimum <= mas.upper_bound + 1e-6
     assert fas.upper_bound == pytest.approx(mas.upper_bound)
 
 
-@pytest.mark.parametrize("method", ["exact", *(fasdag.BNSL2MAS(variant=v) for v in VARIANTS)])
+@pytest.mark.parametrize(
+    "method", ["exact", *(fasdag.BNSL2MAS(variant=v) for v in VARIANTS)]
+)
 @settings(max_examples=10)
 @given(puzzles())
 def test_with_no_time_the_bound_is_still_valid(method, sets):
@@ -103,7 +128,9 @@ def test_a_saved_file_gives_the_same_graph(tmp_path, name):
     scores = fasdag.local_scores(table)
     scores.save(tmp_path / name)
     net = fasdag.learn(tmp_path / name, "exact")
-    assert arcs(net) == arcs(fasdag.learn(scores, "exact")) and net.nodes == tuple(table)
+    assert arcs(net) == arcs(fasdag.learn(scores, "exact")) and net.nodes == tuple(
+        table
+    )
     assert net.score == pytest.approx(fasdag.learn(table, "exact").score)
     assert "up to 3 members" in fasdag.learn(table, "exact").summary()
 

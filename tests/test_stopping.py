@@ -19,11 +19,17 @@ ENDLESS = [
 
 
 def is_an_early_answer(net):
-    return net.stopped_early and len(net.edges) and nx.is_directed_acyclic_graph(net.to_networkx())
+    return (
+        net.stopped_early
+        and len(net.edges)
+        and nx.is_directed_acyclic_graph(net.to_networkx())
+    )
 
 
 @pytest.mark.parametrize("method", ENDLESS)
-@pytest.mark.parametrize("table", [TABLE, TABLE.mask(TABLE > 3)], ids=["complete", "holed"])
+@pytest.mark.parametrize(
+    "table", [TABLE, TABLE.mask(TABLE > 3)], ids=["complete", "holed"]
+)
 def test_a_time_limit_returns_the_best_graph_so_far(table, method):
     net = fasdag.learn(table, method, time_limit=0.5)
     assert is_an_early_answer(net) and "Stopped early" in net.summary()
@@ -53,7 +59,9 @@ def test_the_command_shows_a_bar_then_writes_its_graph_on_ctrl_c(tmp_path):
             shown += process.stderr.read1()
         process.send_signal(signal.SIGINT)
         process.communicate()
-    assert process.returncode == 130 and is_an_early_answer(fasdag.load(tmp_path / "net.json"))
+    assert process.returncode == 130 and is_an_early_answer(
+        fasdag.load(tmp_path / "net.json")
+    )
 
 
 def test_there_is_no_bar_in_a_pipe(capsys):

@@ -28,7 +28,9 @@ SAME = {
     "decimal-commas.csv": TABLE.to_csv(index=False, sep=";", decimal=",").encode(),
     "totals.csv": (CLEAN + ",".join(map(str, TABLE.sum().round(4))) + "\n").encode(),
     "remark.csv": (CLEAN + "\nSource: our own survey\n").encode(),
-    "german.csv": (TABLE.to_csv(index=False, sep=";", decimal=",") + "Quelle: Amt;;;\n").encode(),
+    "german.csv": (
+        TABLE.to_csv(index=False, sep=";", decimal=",") + "Quelle: Amt;;;\n"
+    ).encode(),
     "title.csv": ("Results, final\nby the lab,,,,,\n\n" + CLEAN).encode(),
     "zipped.tsv.gz": gzip.compress(CLEAN.replace(",", "\t").encode()),
 }
@@ -51,7 +53,11 @@ REFUSED = {
 def test_the_same_graph_as_the_clean_file(tmp_path, name):
     (tmp_path / name).write_bytes(SAME[name])
     net = fasdag.learn(tmp_path / name)
-    assert net.nodes == tuple(TABLE) and net.rows == 200 and arcs(net) == arcs(fasdag.learn(TABLE))
+    assert (
+        net.nodes == tuple(TABLE)
+        and net.rows == 200
+        and arcs(net) == arcs(fasdag.learn(TABLE))
+    )
 
 
 @pytest.mark.parametrize("name", REFUSED)
@@ -71,7 +77,11 @@ def test_parquet_excel_polars_and_arrow(tmp_path):
         pd.DataFrame(["Results"]).to_excel(book, header=False, index=False)
         table.to_excel(book, startrow=2, index=False)
     expected = fasdag.learn(table)
-    for same in (*tmp_path.iterdir(), pl.from_pandas(table), pa.Table.from_pandas(table)):
+    for same in (
+        *tmp_path.iterdir(),
+        pl.from_pandas(table),
+        pa.Table.from_pandas(table),
+    ):
         net = fasdag.learn(same)
         assert (net.nodes, arcs(net)) == (expected.nodes, arcs(expected))
 
@@ -93,7 +103,8 @@ def test_a_file_with_no_header_keeps_its_first_row(tmp_path):
 def test_marks_for_missing_cells(tmp_path, mark):
     TABLE.mask(TABLE > 2).to_csv(tmp_path / "t.csv", index=False, na_rep=mark)
     assert (
-        f"Missing cells: {(TABLE > 2).sum().sum()} " in fasdag.learn(tmp_path / "t.csv").summary()
+        f"Missing cells: {(TABLE > 2).sum().sum()} "
+        in fasdag.learn(tmp_path / "t.csv").summary()
     )
 
 
