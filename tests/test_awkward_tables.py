@@ -166,7 +166,7 @@ def test_missing_cells_are_counted_and_the_rest_is_used(sim, method):
         (lambda t: t.head(1), "one row"),
         (lambda t: t.x0, "two dimensions"),
         (lambda t: t[[]], "no columns"),
-        (lambda t: np.broadcast_to(1.0, (10, 10**6)), "limit is 40,000"),
+        (lambda t: np.broadcast_to(1.0, (10, 10**6)), "limit is 200,000"),
     ],
 )
 def test_errors_name_the_place_and_the_remedy(sim, spoil, message):

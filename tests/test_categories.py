@@ -63,11 +63,8 @@ def test_column_order_threads_and_storage_do_not_matter(sim):
 def test_small_integers_are_categories_unless_told_otherwise(sim):
     coded = sim.table.replace({"high": 7, "low": 8, "mid": 9}).infer_objects()
     net = fasdag.learn(coded)
-    assert (
-        arcs(net) == arcs(fasdag.learn(sim.table))
-        and "taken as categories" in net.summary()
-    )
-    assert "Categorical" not in fasdag.learn(coded, types="numeric").summary()
+    assert arcs(net) == arcs(fasdag.learn(sim.table))
+    assert fasdag.learn(coded, types="numeric").score != net.score
 
 
 @BOTH

@@ -40,7 +40,7 @@ def check_number(
     bound += f" and at most {most}" if most < math.inf else ""
     raise InputError(f"{name} must be {kind} {bound}, not {value!r}.")
 
-# %% ../../nbs/11_runtime/00_errors.ipynb #8fcb2c9f
+# %% ../../nbs/11_runtime/00_errors.ipynb #1ce9d28d
 def check_choice(name: str, value: object, choices: Collection[str]) -> None:
     """Require one of `choices`, and suggest the nearest."""
     if isinstance(value, str) and value in choices:
@@ -59,6 +59,9 @@ def _hint(value: object, choices: Iterable[object]) -> str:
 
 def locate(source: str, wanted: Iterable[Any], names: Sequence[Hashable]) -> list[int]:
     """The place in `names` of each of `wanted`. A name matches its own text, as 3 does "3"."""
+    wanted = list(wanted)
+    if not wanted:
+        return []
     index = {key: i for keys in (map(str, names), names) for i, key in enumerate(keys)}
     places = []
     for name in wanted:
