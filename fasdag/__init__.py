@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .continuous.nonnegative import NonNegative as NonNegative
     from .continuous.proximas import OptiMAS as OptiMAS
     from .continuous.proximas import ProxiMAS as ProxiMAS
+    from .data.arc_lists import ArcList as ArcList
     from .data.files import read_table as read_table
     from .data.knowledge import Knowledge as Knowledge
     from .data.parent_sets import LocalScores as LocalScores
@@ -47,6 +48,7 @@ _EXPORTS = {
     "continuous.gd": "GD",
     "continuous.nonnegative": "NonNegative",
     "continuous.proximas": "OptiMAS ProxiMAS",
+    "data.arc_lists": "ArcList",
     "data.files": "read_table",
     "data.knowledge": "Knowledge",
     "data.parent_sets": "LocalScores read_scores",

@@ -1,6 +1,7 @@
 """Tables as people and programs save them."""
 
 import gzip
+import io
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,18 @@ import fasdag
 
 TABLE = fasdag.simulate(6, 200, seed=2).table.round(4)
 CLEAN = TABLE.to_csv(index=False)
+
+
+def saved_by_numpy(separator=" "):
+    np.savetxt(
+        file := io.BytesIO(), TABLE, delimiter=separator, header=separator.join(TABLE)
+    )
+    return file.getvalue()
+
+
+def with_total(table):
+    return pd.concat([table, table.sum().to_frame().T])
+
 
 SAME = {
     "tabs.txt": CLEAN.replace(",", "\t").encode(),
@@ -32,6 +45,16 @@ SAME = {
         TABLE.to_csv(index=False, sep=";", decimal=",") + "Quelle: Amt;;;\n"
     ).encode(),
     "title.csv": ("Results, final\nby the lab,,,,,\n\n" + CLEAN).encode(),
+    "aligned.txt": TABLE.to_string(index=False).encode(),
+    "aligned-labels.txt": TABLE.to_string().encode(),
+    "savetxt.txt": saved_by_numpy(),
+    "savetxt.csv": saved_by_numpy(","),
+    "comments.csv": ("# by us\n" + CLEAN.replace("\n", '\n# a "b\n', 2)).encode(),
+    "thousands.csv": (TABLE * 1e4).map("{:,.2f}".format).to_csv(index=False).encode(),
+    "dollars.csv": with_total(TABLE * 1e4)
+    .map("${:,.2f}".format)
+    .to_csv(index=False)
+    .encode(),
     "zipped.tsv.gz": gzip.compress(CLEAN.replace(",", "\t").encode()),
 }
 REFUSED = {
@@ -44,6 +67,16 @@ REFUSED = {
     "self-named.csv": (b"smoker,male\nsmoker,female\nnever,male\n", "--no-header"),
     "quote.csv": (b'a,b\n1,x\n2,"\n3,x\n4,y\n5,"\n6,y\n', "row 3 is not closed"),
     "years.csv": (b"2019,2020,2021\n1.5,2,3\n4,5,6\n", "--no-header"),
+    "correlations.csv": (TABLE.corr().to_csv().encode(), "correlation"),
+    "covariances.csv": (TABLE.cov().to_csv(index_label="of").encode(), "covariance"),
+    "triangle.tsv": (
+        b"99\na\tb\tc\td\n1\n.5\t1\n.2\t.3\t1\n0\t.1\t.4\t1\n",
+        "correlation",
+    ),
+    "holes.txt": (b"a b c\n1 2 3\n4   6\n7 8 9\n", "Row 3 has 2 cells"),
+    "short-header.csv": (b"a,b\n.5,2,3\n.7,5,6\n", "one cell more"),
+    "in-doubt.csv": (b"a;b\n1.200;3\n950;4\n", "--decimal"),
+    "utf-16.csv": (CLEAN.encode("utf-16-le"), "--encoding"),
     "cut.csv.gz": (gzip.compress(CLEAN.encode())[:200], "Cannot read"),
     "latin.csv": (CLEAN.replace("x0", "größe").encode("cp1252"), "--encoding"),
 }
@@ -111,3 +144,25 @@ def test_marks_for_missing_cells(tmp_path, mark):
 def test_none_is_not_a_missing_mark(tmp_path):
     (tmp_path / "t.csv").write_text("a,b\n1,None\n2,Some\n")
     assert fasdag.read_table(tmp_path / "t.csv").b.tolist() == ["None", "Some"]
+
+
+def test_savetxt_keeps_a_first_row_that_happens_to_rise(tmp_path):
+    X = np.array([[1.5, 2.5], [3.25, 0.5], [0.75, 2.0]])
+    for form in ("%.18e", "%8.2f"):
+        np.savetxt(tmp_path / "t.txt", X, form)
+        assert np.array_equal(fasdag.read_table(tmp_path / "t.txt"), X)
+
+
+@pytest.mark.parametrize(
+    ("text", "decimal"),
+    [
+        ("a;b\n1.200;0,5\n950;2\n", None),
+        ('a,b\n1.200,"0,50"\n950,2\n', None),
+        ('a,b\n"1,200",0.5\n950,2\n', None),
+        ('a,b\n"1,200",.5\n950,2\n', "."),
+    ],
+)
+def test_one_column_shows_the_decimal_mark_of_another(tmp_path, text, decimal):
+    (tmp_path / "t.csv").write_text(text)
+    table = fasdag.read_table(tmp_path / "t.csv", decimal=decimal)
+    assert table.to_numpy().tolist() == [[1200, 0.5], [950, 2]]

@@ -6,7 +6,7 @@
 __all__ = ['Column', 'Wanted', 'TYPES', 'MAX_LEVELS', 'Kind', 'Coded', 'left_out', 'complaint', 'Cells', 'distinct_cells',
            'as_numbers', 'check_levels', 'as_level', 'seconds', 'code_column']
 
-# %% ../../nbs/03_data/04_columns.ipynb #776ca7dc
+# %% ../../nbs/03_data/04_columns.ipynb #3136ca13
 import re
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
@@ -20,6 +20,7 @@ from fasdag.data.cells import (
     TRUTH,
     clean,
     level_finder,
+    may_be_lists,
     plain_number,
     respellings,
     written_numbers,
@@ -111,14 +112,14 @@ def _meant_as_numbers(cells: Cells) -> bool:
     units = {(found := _MEASURE.fullmatch(text)) and found[1] for text, _ in words}
     return len(words) > 2 * FEW and len(units) == 1 and None not in units
 
-# %% ../../nbs/03_data/04_columns.ipynb #4c2e678f
+# %% ../../nbs/03_data/04_columns.ipynb #13a0ce65
 def as_numbers(cells: Cells) -> Floats:
     """The column as numbers, or an error that shows the cell in the way."""
     values = [TRUTH.get(text.lower(), plain_number(text)) for text in cells.texts]
     odd = [text for text, x in zip(cells.texts, values, strict=True) if x is None]
     if not odd:
         return cells.spread(np.array(values, dtype=float))
-    if written := written_numbers(cells.texts):
+    if not may_be_lists(cells.texts) and (written := written_numbers(cells.texts)):
         return cells.spread(written)
     words = [text for text in odd if not _NUMBER_LIKE.fullmatch(text)]
     remedy = "Write it as a plain number, leave it empty, or set the column's type."

@@ -267,6 +267,26 @@ def _recoded(X: Floats, mean: Floats, kinds: Mapping[int, Kind]) -> Floats:
             mean[block] = np.nanmean(cells, axis=1) if gaps else cells.mean(axis=1)
     return X
 
+# %% ../../nbs/03_data/07_tables.ipynb #8e0fc600
+def _check_not_moments(X: Floats, kinds: Mapping[int, Kind]) -> None:
+    labels = [0] if 0 in kinds and kinds[0].reason else []
+    if X.shape[1] - len(labels) != len(X) or len(X) < 3:
+        return
+    S = X[:, len(labels) :]
+    if not (S.diagonal() > 0).all():
+        return
+    sizes = np.sqrt(S.diagonal())
+    if (abs(S[0]) > 1.001 * sizes[0] * sizes).any():  # the first row rules out most
+        return
+    lower, upper = np.tril(S, -1), np.triu(S, 1).T
+    filled = [half for half in (lower, upper) if np.nan_to_num(half).any()]
+    symmetric = bool(filled) and np.allclose(filled[0], filled[-1], equal_nan=True)
+    if symmetric and not (abs(filled[0]) > 1.001 * np.outer(sizes, sizes)).any():
+        raise InputError(
+            "This is a correlation or covariance matrix. Give the rows that it came "
+            "from, with one for each observation."
+        )
+
 # %% ../../nbs/03_data/07_tables.ipynb #1d25dd77
 Interventions = Mapping[Any, Any] | None
 
@@ -305,12 +325,13 @@ def _masks(
         indicators += columns
     return masks, indicators
 
-# %% ../../nbs/03_data/07_tables.ipynb #b876fc35
+# %% ../../nbs/03_data/07_tables.ipynb #e34afc72
 def _settle(
     frame: pd.DataFrame, wanted: Mapping[int, Wanted], vouched: Sequence[int]
 ) -> tuple[Floats, _Survey, dict[int, Kind]]:
     """The coded matrix, its survey, and the kind of each column but plain numbers."""
     X, kinds = _as_matrix(frame, wanted)
+    _check_not_moments(X, kinds)
     survey = _survey(frame, X)
     for i in np.flatnonzero(~survey.varies).tolist():
         if i not in kinds or not kinds[i].reason:

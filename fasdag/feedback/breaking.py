@@ -5,30 +5,30 @@
 # %% auto #0
 __all__ = ['Result', 'feedback_arc_set', 'maximum_acyclic_subgraph']
 
-# %% ../../nbs/04_feedback/12_breaking.ipynb #d2212fd2
-import os
-from collections.abc import Callable, Iterable
+# %% ../../nbs/04_feedback/12_breaking.ipynb #ec29b7da
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
 import numpy as np
-import pandas as pd
 
-from ..data.graph_files import MAX_ARCS, from_edge_table, read_graph
+from ..data.arc_lists import ArcList
+from ..data.graph_files import as_arc_list
 from .cuts import Cut
 from .minimal import make_minimal
 from .problem import cost, matrix
 from .programs import PROGRAMS
 from .strategy import FAS_METHODS, find_order
 from ..graphs.acyclicity import positions, topological_order
-from ..graphs.digraphs import Bools, Digraph, Graph, Named, as_digraph
+from ..graphs.digraphs import Bools, Digraph, Graph
 from ..runtime.errors import InputError, check_choice
 from ..runtime.run import Run, supervise
 from ..solvers.integer import check_solver
 
-# %% ../../nbs/04_feedback/12_breaking.ipynb #7069ed28
-def _kept(named: Named, keep: Iterable[Any]) -> Bools:
+# %% ../../nbs/04_feedback/12_breaking.ipynb #88e2424d
+def _kept(arcs: ArcList, keep: Iterable[Any]) -> Bools:
     """For each arc, whether `keep` lists its two ends."""
-    (names, graph), wanted = named, [tuple(arc)[:2] for arc in keep]
+    names, graph = arcs.names, arcs.graph
+    wanted = [tuple(arc)[:2] for arc in keep]
     if not wanted:
         return np.zeros(len(graph.tail), dtype=bool)
     index = {name: i for i, name in enumerate(names)}
@@ -45,11 +45,11 @@ def _kept(named: Named, keep: Iterable[Any]) -> Bools:
     topological_order(fixed, names, "The arcs to keep")
     return np.isin(codes, asked)
 
-# %% ../../nbs/04_feedback/12_breaking.ipynb #ce443525
+# %% ../../nbs/04_feedback/12_breaking.ipynb #fa4f7dda
 def _cut(
-    named: Named, keys: Any, kept: Bools, method: str, form: str, solver: str, run: Run
+    arcs: ArcList, kept: Bools, method: str, form: str, solver: str, run: Run
 ) -> Cut:
-    names, graph = named
+    graph = arcs.graph
     weight = np.where(kept, np.inf, graph.weight)
     W = everything = matrix(graph.d, graph.tail, graph.head, weight)
     order, gap = (
@@ -68,26 +68,29 @@ def _cut(
     position = positions(order)
     removed = (position[graph.tail] >= position[graph.head]) | (weight < 0)
     return Cut(
-        names,
+        arcs.names,
         graph,
-        keys,
+        arcs.keys,
         order,
         removed,
         max(gap - (before - cost(W, order)), 0),
         run.stopped,
+        arcs.note,
     )
 
 # %% ../../nbs/04_feedback/12_breaking.ipynb #3131e532
 Result = TypeVar("Result")
 
-# %% ../../nbs/04_feedback/12_breaking.ipynb #05177f3a
+# %% ../../nbs/04_feedback/12_breaking.ipynb #e51256c9
 def _solve(
     graph: Any,
     form: str,
-    finish: Callable[[Any, Cut], Result],
+    finish: Callable[[ArcList, Cut], Result],
     method: str = "auto",
     *,
     weight: str | None = "weight",
+    source: Hashable = None,
+    target: Hashable = None,
     keep: Iterable[Any] = (),
     solver: str = "scip",
     time_limit: float | None = None,
@@ -97,32 +100,20 @@ def _solve(
     check_choice("method", method, FAS_METHODS)
     check_solver(solver)
     run = Run(seed, 1, time_limit, progress)
-    if isinstance(graph, str | os.PathLike):
-        graph = read_graph(graph, weight)
-    elif isinstance(graph, pd.DataFrame) and {"source", "target"} <= set(graph.columns):
-        graph = from_edge_table(graph, weight)
-    named = as_digraph(graph, weight)
-    if max(named.graph.d, len(named.graph.tail)) > MAX_ARCS:
-        raise InputError(f"The graph is past the limit of {MAX_ARCS:,} nodes and arcs.")
-    if not np.abs(named.graph.weight).max(initial=0) < 1e200:
-        raise InputError(
-            "The weights are too large to add up. Scale them to below 1e200."
-        )
-    multi = hasattr(graph, "is_multigraph") and graph.is_multigraph()
-    keys, kept = (
-        [key for *_, key in graph.edges(keys=True)] if multi else None,
-        _kept(named, keep),
-    )
+    arcs = as_arc_list(graph, weight, source, target)
+    kept = _kept(arcs, keep)
     return supervise(
-        run, lambda: finish(graph, _cut(named, keys, kept, method, form, solver, run))
+        run, lambda: finish(arcs, _cut(arcs, kept, method, form, solver, run))
     )
 
-# %% ../../nbs/04_feedback/12_breaking.ipynb #d40c83c8
+# %% ../../nbs/04_feedback/12_breaking.ipynb #4ee9d0d8
 def feedback_arc_set(
     graph: Any,
     method: str = "auto",
     *,
     weight: str | None = "weight",
+    source: Hashable = None,
+    target: Hashable = None,
     keep: Iterable[Any] = (),
     solver: str = "scip",
     time_limit: float | None = None,
@@ -131,9 +122,11 @@ def feedback_arc_set(
 ) -> Cut:
     """The lightest set of arcs that can be found whose removal leaves `graph` acyclic.
 
-    `graph` is a networkx digraph or multidigraph, a square matrix (dense or SciPy sparse), a table
-    with the columns `source` and `target`, or the path of a file. `weight` names the attribute or
-    column of the weights; None counts each arc as 1. The arcs `(tail, head)` in `keep` stay.
+    `graph` is a networkx digraph or multidigraph, a square matrix (dense or SciPy
+    sparse), a list of `(tail, head)` or `(tail, head, weight)`, a table of arcs, or a
+    file that `read_graph` reads. `source` and `target` name the columns of a table,
+    unless they have the usual names. `weight` names the attribute or column of the
+    weights; None counts each arc as 1. The arcs `(tail, head)` in `keep` stay.
 
     `"auto"` takes a time that suits the size, and proves its answer where that is cheap. `"greedy"`
     is the quickest, `"anneal"` searches without proving, and `"exact"` runs until it has a proof,
@@ -141,6 +134,8 @@ def feedback_arc_set(
     too: see `FAS_METHODS`. `time_limit`, `seed`, `progress` and Ctrl-C work as for `learn`.
     """
     limits: Any = {
+        "source": source,
+        "target": target,
         "solver": solver,
         "time_limit": time_limit,
         "seed": seed,
@@ -150,12 +145,12 @@ def feedback_arc_set(
         graph, "fas", lambda _, cut: cut, method, weight=weight, keep=keep, **limits
     )
 
-# %% ../../nbs/04_feedback/12_breaking.ipynb #49ee654f
-def _remainder(graph: Any, cut: Cut) -> Graph:
+# %% ../../nbs/04_feedback/12_breaking.ipynb #c6d192e3
+def _remainder(arcs: ArcList, cut: Cut) -> Graph:
     dag: Graph
     kept = cut.remainder()
-    if hasattr(graph, "is_directed"):
-        dag = graph.copy()
+    if arcs.original is not None:
+        dag = arcs.to_networkx()
         dag.remove_edges_from(cut.arcs)
     else:
         dag = kept.to_networkx(cut.nodes)

@@ -21,7 +21,7 @@ from ..solvers.integer import TOLERANCE
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# %% ../../nbs/04_feedback/11_cuts.ipynb #2615eae0
+# %% ../../nbs/04_feedback/11_cuts.ipynb #94decacb
 @dataclass(frozen=True, eq=False, repr=False)
 class Cut:
     """A feedback arc set. Without its `arcs`, every arc of the graph points forward in `order`."""
@@ -33,6 +33,7 @@ class Cut:
     _removed: Bools
     _gap: float
     stopped_early: bool  # by a time limit or Ctrl-C
+    note: str = ""  # how a file or a table was read
 
     @cached_property
     def arcs(self) -> list[tuple[Any, ...]]:
@@ -84,6 +85,10 @@ class Cut:
         return [self.nodes[node] for node in nodes.tolist()]
 
     def summary(self) -> str:
+        """What was removed, how good that is, and which columns were used."""
+        return f"{self._outcome()}\n{self.note}".rstrip()
+
+    def _outcome(self) -> str:
         proof = (
             "This is optimal."
             if self.optimal
@@ -94,7 +99,7 @@ class Cut:
         return f"{removed}, weighing {self.weight:,.10g}. {proof}{early}"
 
     def __repr__(self) -> str:
-        return f"<Cut: {self.summary()}>"
+        return f"<Cut: {self._outcome()}>"
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the nodes in order, with the removed arcs picked out."""
@@ -108,7 +113,7 @@ class Cut:
         labels = [str(name)[:24] for name in self.order] if d <= 50 else []
         ends = position[self._graph.tail], position[self._graph.head]
         (_draw_arches if small else _draw_dots)(ax, d, labels, *ends, self._removed)
-        ax.set_title(self.summary().replace(". ", ".\n", 1), fontsize=9)
+        ax.set_title(self._outcome().replace(". ", ".\n", 1), fontsize=9)
         return ax
 
 # %% ../../nbs/04_feedback/11_cuts.ipynb #2abebe3f
