@@ -39,7 +39,7 @@ def html_view(summary: str, edges: pd.DataFrame) -> str:
     text = escape(summary).replace("\n", "<br>")
     return f'<div class="tex2jax_ignore mathjax_ignore"><p>{text}</p>{arcs}</div>'
 
-# %% ../../nbs/09_results/03_network.ipynb #c0096596
+# %% ../../nbs/09_results/03_network.ipynb #7194a5cf
 @dataclass(frozen=True, eq=False, repr=False)
 class Network:
     """A DAG learned from data. A higher `score` is better."""
@@ -99,7 +99,7 @@ class Network:
 
     def to_bif(self) -> str:
         """For pgmpy, pyAgrum and others, with the probability tables."""
-        return bif(self.counts)
+        return bif({name: probabilities(self.counts, name) for name in self.counts})
 
     def to_json(self) -> str:
         """What `save` writes."""
