@@ -12,11 +12,18 @@ from difflib import get_close_matches
 from numbers import Integral, Real
 from typing import Any
 
-# %% ../../nbs/11_runtime/00_errors.ipynb #a2171e90
+# %% ../../nbs/11_runtime/00_errors.ipynb #8d666c14
 class InputError(ValueError):
-    """The data or a setting cannot be used. The message says where, and what to do."""
+    """The data or a setting cannot be used. The message says where, and what to do.
 
-# %% ../../nbs/11_runtime/00_errors.ipynb #4724871b
+    >>> try:
+    ...     fasdag.learn({"age": [30, 41]}, types={"Age": "ignore"})
+    ... except fasdag.InputError as error:
+    ...     print(error)
+    types names 'Age', which is not there. Did you mean 'age'?
+    """
+
+# %% ../../nbs/11_runtime/00_errors.ipynb #8f5fae30
 def check_number(
     name: str,
     value: object,
@@ -28,19 +35,16 @@ def check_number(
 ) -> None:
     """Require a finite number of at least `least`, or above it if `strict`."""
     if isinstance(value, Real) and not isinstance(value, bool):
-        inside = least < float(value) < math.inf or (value == least and not strict)
-        if (
-            inside
-            and float(value) <= most
-            and (isinstance(value, Integral) or not whole)
-        ):
+        above = least < float(value) or (value == least and not strict)
+        below = float(value) <= most and float(value) < math.inf
+        if above and below and (isinstance(value, Integral) or not whole):
             return
     kind = "a whole number" if whole else "a number"
     bound = f"above {least}" if strict else f"of at least {least}"
     bound += f" and at most {most}" if most < math.inf else ""
     raise InputError(f"{name} must be {kind} {bound}, not {value!r}.")
 
-# %% ../../nbs/11_runtime/00_errors.ipynb #1ce9d28d
+# %% ../../nbs/11_runtime/00_errors.ipynb #c5477386
 def check_choice(name: str, value: object, choices: Collection[str]) -> None:
     """Require one of `choices`, and suggest the nearest."""
     if isinstance(value, str) and value in choices:
@@ -54,25 +58,23 @@ def check_choice(name: str, value: object, choices: Collection[str]) -> None:
 def _hint(value: object, choices: Iterable[object]) -> str:
     text = {str(choice).casefold(): choice for choice in choices}
     nearest = get_close_matches(str(value).casefold(), text, 1)
-    return "".join(f" Did you mean {text[near]!r}?" for near in nearest)
+    return f" Did you mean {text[nearest[0]]!r}?" if nearest else ""
 
-
+# %% ../../nbs/11_runtime/00_errors.ipynb #103d9714
 def locate(source: str, wanted: Iterable[Any], names: Sequence[Hashable]) -> list[int]:
-    """The place in `names` of each of `wanted`. A name matches its own text, as 3 does "3"."""
+    """The place in `names` of each of `wanted`, which came from `source`."""
     wanted = list(wanted)
     if not wanted:
         return []
-    index = {key: i for keys in (map(str, names), names) for i, key in enumerate(keys)}
+    index: dict[Hashable, int] = {str(name): i for i, name in enumerate(names)}
+    index |= {name: i for i, name in enumerate(names)}
     places = []
     for name in wanted:
-        if (
-            not isinstance(name, Hashable)
-            or (place := index.get(name, index.get(str(name)))) is None
-        ):
-            raise InputError(
-                f"{source} names {name!r}, which is not there.{_hint(name, names)}"
-            )
-        places.append(place)
+        key = name if isinstance(name, Hashable) and name in index else str(name)
+        if key not in index:
+            hint = _hint(name, names)
+            raise InputError(f"{source} names {name!r}, which is not there.{hint}")
+        places.append(index[key])
     return places
 
 # %% ../../nbs/11_runtime/00_errors.ipynb #ceeadb1d

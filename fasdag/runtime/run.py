@@ -5,114 +5,26 @@
 # %% auto #0
 __all__ = ['Task', 'Result', 'Run', 'Interrupted', 'supervise']
 
-# %% ../../nbs/11_runtime/02_run.ipynb #90bc4b81
-import os
+# %% ../../nbs/11_runtime/02_run.ipynb #5212380c
+import math
 import signal
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
 from typing import Any, TypeVar
 
-import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from .errors import check_number
 from .kernels import compiler
 
-# %% ../../nbs/11_runtime/02_run.ipynb #4f20c65d
-Task = TypeVar("Task")
-Result = TypeVar("Result")
-
-
-@dataclass
-class Run:
-    """The seed, cores, deadline and progress bar of one call."""
-
-    seed: int = 0
-    n_jobs: int = 1
-    time_limit: float | None = None
-    progress: bool | None = False  # None shows the bar in a terminal and in Jupyter
-
-    def __post_init__(self) -> None:
-        check_number("seed", self.seed, whole=True)
-        if self.n_jobs == -1:
-            self.n_jobs = os.cpu_count() or 1
-        check_number("n_jobs (or -1 for every core)", self.n_jobs, 1, whole=True)
-        if self.time_limit is not None:
-            check_number("time_limit", self.time_limit)
-        self.stopped = False  # an algorithm has been told to stop
-        self.interrupted = False
-        self.bar = _Bar(self.progress)
-        self._began = time.monotonic() - compiler.seconds
-
-    @property
-    def seconds(self) -> float:
-        """The time so far, compilation aside."""
-        return time.monotonic() - compiler.seconds - self._began
-
-    @property
-    def seconds_left(self) -> float:
-        return (
-            1e9 if self.time_limit is None else max(self.time_limit - self.seconds, 0)
-        )
-
-    def should_stop(self) -> bool:
-        """Whether the deadline has passed or Ctrl-C was pressed. Ask only if there is work left."""
-        seconds = self.seconds
-        self.bar.refresh(seconds)
-        late = self.time_limit is not None and seconds >= self.time_limit
-        self.stopped = self.stopped or self.interrupted or late
-        return self.stopped
-
-    def efforts(
-        self, effort: float | None, progress: Callable[[], float]
-    ) -> Iterator[float]:
-        """The lengths of the searches to make, for a search that must know its length to begin.
-
-        That is just `effort`, 1 by default. With a time limit they start short and grow, the last
-        to fill the time. If no effort was stated, they end when `progress()` has twice stood still.
-        """
-        length, idle, most = (
-            1 / 64 if self.time_limit is not None else np.inf,
-            0,
-            effort or np.inf,
-        )
-        if self.time_limit is None:
-            yield effort or 1.0
-        while length < np.inf and idle < 2 and not self.should_stop():
-            began, before = self.seconds, progress()
-            yield min(length, most)
-            idle = (
-                idle + 1 if length >= 1 and progress() == before and not effort else 0
-            )
-            if length >= most or idle == 2:
-                return
-            fits = 0.9 * length * self.seconds_left / max(self.seconds - began, 1e-6)
-            length *= 4
-            if fits < min(2 * length, most) and not self.should_stop():
-                yield fits
-                self.stopped = True
-
-    def map(
-        self, function: Callable[[Task], Result], tasks: Sequence[Task]
-    ) -> Iterator[Result]:
-        """The results of short `tasks`, in order, on `n_jobs` threads. A stop cuts them short."""
-        threads = max(1, min(self.n_jobs, len(tasks)))
-        with ThreadPoolExecutor(threads) as pool:
-            for first in range(0, len(tasks), threads):
-                if self.should_stop():
-                    return
-                wave = tasks[first : first + threads]
-                yield from (
-                    pool.map(function, wave) if threads > 1 else map(function, wave)
-                )
-
-# %% ../../nbs/11_runtime/02_run.ipynb #087ad52e
+# %% ../../nbs/11_runtime/02_run.ipynb #c46e600a
 class _Bar:
     """A progress bar that waits a second before it appears."""
 
@@ -124,7 +36,8 @@ class _Bar:
 
     def show(self, stage: str, done: float) -> None:
         """Record that the share `done` of `stage` is complete."""
-        self._stage, self._done = stage, min(done, 1)
+        self._stage = stage
+        self._done = min(done, 1)
 
     def refresh(self, seconds: float) -> None:
         if not self._wanted or seconds < 1:
@@ -141,40 +54,171 @@ class _Bar:
         if self._tqdm is not None:
             self._tqdm.close()
 
-# %% ../../nbs/11_runtime/02_run.ipynb #b07fac87
+# %% ../../nbs/11_runtime/02_run.ipynb #bc8ee6b1
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+_FOR_EVER = 1e9  # seconds; solvers want a finite limit
+
+
+@dataclass
+class Run:
+    """The seed, cores, deadline and progress bar of one call."""
+
+    seed: int = 0
+    n_jobs: int = 1
+    time_limit: float | None = None
+    progress: bool | None = False  # None shows the bar in a terminal and in Jupyter
+
+    def __post_init__(self) -> None:
+        check_number("seed", self.seed, whole=True)
+        if self.n_jobs == -1:
+            self.n_jobs = import_module("joblib").cpu_count()
+        check_number("n_jobs (or -1 for every core)", self.n_jobs, 1, whole=True)
+        if self.time_limit is not None:
+            check_number("time_limit", self.time_limit)
+        self.stopped = False  # an algorithm has been told to stop
+        self.interrupted = False
+        self.bar = _Bar(self.progress)
+        self._began = time.monotonic() - compiler.seconds
+
+    @property
+    def seconds(self) -> float:
+        """The time so far, compilation aside."""
+        return time.monotonic() - compiler.seconds - self._began
+
+    @property
+    def seconds_left(self) -> float:
+        if self.time_limit is None:
+            return _FOR_EVER
+        return max(self.time_limit - self.seconds, 0)
+
+    def should_stop(self) -> bool:
+        """Whether time is up or Ctrl-C was pressed. Ask only if there is work left."""
+        seconds = self.seconds
+        self.bar.refresh(seconds)
+        late = self.time_limit is not None and seconds >= self.time_limit
+        self.stopped = self.stopped or self.interrupted or late
+        return self.stopped
+
+    def efforts(
+        self, effort: float | None, progress: Callable[[], float]
+    ) -> Iterator[float]:
+        """The lengths of the searches to make, for one that must know its length."""
+        if self.time_limit is None:
+            return iter([effort or 1.0])
+        return _growing_efforts(self, effort, progress)
+
+    def map(
+        self, function: Callable[[Task], Result], tasks: Sequence[Task]
+    ) -> Iterator[Result]:
+        """The results of short `tasks`, in order, until the run should stop."""
+        return _in_waves(self, function, tasks)
+
+# %% ../../nbs/11_runtime/02_run.ipynb #cc95cde6
+def _in_waves(
+    run: Run, function: Callable[[Task], Result], tasks: Sequence[Task]
+) -> Iterator[Result]:
+    threads = max(1, min(run.n_jobs, len(tasks)))
+    with ThreadPoolExecutor(threads) as pool:
+        apply: Any = pool.map if threads > 1 else map
+        for first in range(0, len(tasks), threads):
+            if run.should_stop():
+                return
+            yield from apply(function, tasks[first : first + threads])
+
+# %% ../../nbs/11_runtime/02_run.ipynb #1435070d
+_FIRST_LENGTH = 1 / 64  # of a usual search
+_GROWTH = 4
+_MARGIN = 0.9  # of the time left, so that the last search ends cold
+_PATIENCE = 2  # searches of at least the usual length that gain nothing
+
+
+def _growing_efforts(
+    run: Run, effort: float | None, progress: Callable[[], float]
+) -> Iterator[float]:
+    longest = effort or math.inf
+    length = _FIRST_LENGTH
+    idle = 0
+    while length < math.inf and not run.should_stop():
+        began = run.seconds
+        before = progress()
+        yield min(length, longest)
+        stood_still = length >= 1 and not effort and progress() == before
+        idle = idle + 1 if stood_still else 0
+        if length >= longest or idle == _PATIENCE:
+            return
+        speed = length / max(run.seconds - began, 1e-6)
+        fits = _MARGIN * speed * run.seconds_left
+        length *= _GROWTH
+        if fits < min(2 * length, longest) and not run.should_stop():
+            yield fits
+            run.stopped = True
+
+# %% ../../nbs/11_runtime/02_run.ipynb #f530b131
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C stopped a run. `result` is the best answer that it had found."""
+    """Ctrl-C stopped a run. `result` is the best answer that it had found.
+
+    >>> try:
+    ...     net = fasdag.learn(fasdag.simulate(5).table)
+    ... except fasdag.Interrupted as stop:
+    ...     net = stop.result
+    """
 
     def __init__(self, result: Any) -> None:
-        super().__init__(
-            "stopped early; the best answer so far is this exception's .result"
-        )
+        super().__init__("stopped early; the best answer so far is in .result")
         self.result = result
 
-# %% ../../nbs/11_runtime/02_run.ipynb #36f3f86b
+
 @contextmanager
 def _deferred_interrupt(run: Run) -> Iterator[None]:
     def on_interrupt(*_: object) -> None:
-        impatient, run.interrupted = run.interrupted, True
+        impatient = run.interrupted
+        run.interrupted = True
         if impatient or compiler.depth:
             raise KeyboardInterrupt
 
-    with ExitStack() as stack:
-        in_main = threading.current_thread() is threading.main_thread()
-        if in_main and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-            stack.callback(
-                signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, on_interrupt)
-            )
+    in_main = threading.current_thread() is threading.main_thread()
+    if not in_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield  # Ctrl-C is someone else's business
+        return
+    signal.signal(signal.SIGINT, on_interrupt)
+    try:
         yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
-# %% ../../nbs/11_runtime/02_run.ipynb #be7c91c8
-_thread_pools = cache(ThreadpoolController)
+# %% ../../nbs/11_runtime/02_run.ipynb #eec9ba24
+@cache
+def _thread_pools() -> Any:
+    import_module("scipy.linalg")  # numba would load it later, out of our sight
+    return ThreadpoolController()
 
 
+class _SingleBlas:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._runs = 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._runs:
+                self._limit = _thread_pools().limit(limits=1, user_api="blas")
+            self._runs += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._runs -= 1
+            if not self._runs:
+                self._limit.restore_original_limits()
+
+
+_single_blas = _SingleBlas()
+
+# %% ../../nbs/11_runtime/02_run.ipynb #f135ce53
 def supervise(run: Run, job: Callable[[], Result]) -> Result:
     """Return `job()`, or raise `Interrupted` with that result if Ctrl-C was pressed."""
     try:
-        with _deferred_interrupt(run), _thread_pools().limit(limits=1, user_api="blas"):
+        with _deferred_interrupt(run), _single_blas:
             result = job()
     finally:
         run.bar.close()
