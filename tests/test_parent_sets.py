@@ -141,7 +141,7 @@ def test_a_saved_file_gives_the_same_graph(tmp_path, name):
         ("2\na 1\n-1 0\nb 2\n-1 0\n", "ends too soon"),
         ("2\na 1\n-1 1 a\nb 1\n-1 0\n", "Line 3"),
         ("2\na 1\nnan 0\nb 1\n-1 0\n", "Line 3"),
-        ("1\na 1\n-1 0\nb 1\n", "past the end"),
+        ("1\na 1\n-1 0\nb 1\n", "past its last node"),
     ],
 )
 def test_a_damaged_file_names_its_line(tmp_path, text, message):

@@ -89,7 +89,7 @@ def usual_ends(labels: Sequence[Hashable]) -> list[list[int]]:
             return [list(map(words.index, pair)) for pair in found]
     return []
 
-# %% ../../nbs/03_data/09_arc_lists.ipynb #b89818de
+# %% ../../nbs/03_data/09_arc_lists.ipynb #911f4f73
 def _find(option: str, wanted: Hashable, labels: Sequence[Hashable]) -> int:
     """The place of a column, from its name in any case, or from its number."""
     texts = [str(label) for label in labels]
@@ -110,7 +110,7 @@ def _ends(labels: Sequence[Hashable], choice: Choice) -> list[int]:
     if len(usual) == 1:
         return usual[0]
     weight = _word(choice.weight or "weight")
-    rest = [i for i, x in enumerate(labels) if len(labels) == 2 or _word(x) != weight]
+    rest = [i for i, label in enumerate(labels) if _word(label) != weight]
     if len(rest) == 2:
         return rest
     raise InputError(

@@ -6,14 +6,16 @@
 __all__ = ['MISSING', 'FEW', 'TRUTH', 'clean', 'plain_number', 'written_number', 'may_be_lists', 'written_numbers',
            'spelling_key', 'respellings', 'level_finder']
 
-# %% ../../nbs/03_data/00_cells.ipynb #fb1294dc
+# %% ../../nbs/03_data/00_cells.ipynb #2d55f0bd
 import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from unicodedata import normalize
 
-# %% ../../nbs/03_data/00_cells.ipynb #9fea500b
+from ..runtime.writing import from_cell
+
+# %% ../../nbs/03_data/00_cells.ipynb #529ba811
 MISSING = {"", "?", "*", "NA", "na", "N/A", "n/a", "#N/A"}
 MISSING |= {"NaN", "nan", "NAN", "null", "NULL"}
 
@@ -21,7 +23,7 @@ MISSING |= {"NaN", "nan", "NAN", "null", "NULL"}
 def clean(cell: object) -> str | None:
     """The text of a cell, trimmed and with its accents composed. None if missing."""
     text = str(cell).strip()
-    return None if text in MISSING else normalize("NFC", text)
+    return None if text in MISSING else from_cell(normalize("NFC", text))
 
 # %% ../../nbs/03_data/00_cells.ipynb #fe613ed3
 _PLAIN = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)", re.I | re.A)

@@ -22,8 +22,8 @@ from ..runtime.errors import InputError
 from ..runtime.reading import PIECE, open_text, unreadable
 from ..runtime.writing import FilePath
 
-# %% ../../nbs/03_data/01_delimited.ipynb #18416eb3
-COMMENT = r"[#%]+[ \t]|[#%]{2}|[#%]$"
+# %% ../../nbs/03_data/01_delimited.ipynb #455501d8
+COMMENT = r"#( (?!of )|#|$)"
 
 
 class _Uncommented(io.TextIOBase):
@@ -95,7 +95,7 @@ def count_titles(rows: Sequence[Row]) -> int:
             return count
     return 0
 
-# %% ../../nbs/03_data/01_delimited.ipynb #602599db
+# %% ../../nbs/03_data/01_delimited.ipynb #35fda0de
 def read_top(
     path: FilePath,
     encoding: str,
@@ -117,7 +117,9 @@ def read_top(
                 remark = remark if filled else line.lstrip("#% \t")
                 line = "\n"
             if "\0" in line:
-                raise UnicodeError  # as in UTF-16, or a binary file
+                raise unreadable(
+                    path, "it has NUL bytes. If it is UTF-16, set --encoding"
+                )
             lines.append(line)
             filled += bool(line.strip("\t;, \n"))
             if filled == _SAMPLE:

@@ -5,10 +5,11 @@
 # %% auto #0
 __all__ = ['MATRIX', 'MAX_GRAPH_CELLS', 'as_names', 'read_edge_list']
 
-# %% ../../nbs/03_data/10_edge_lists.ipynb #35271056
+# %% ../../nbs/03_data/10_edge_lists.ipynb #8eb92d14
 import re
 from collections.abc import Hashable, Sequence
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -27,9 +28,14 @@ from ..runtime.errors import InputError, some
 from ..runtime.reading import PIECE, count_lines, open_text
 from ..runtime.writing import FilePath, from_cell
 
-# %% ../../nbs/03_data/10_edge_lists.ipynb #64795b7f
+# %% ../../nbs/03_data/10_edge_lists.ipynb #4f691cf4
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _FLOAT = re.compile(r"-?(0|[1-9][0-9]{0,14})\.(0+|[0-9]+e\+[01][0-9])")
+
+
+def _as_name(text: str) -> str:
+    """Spellings that look alike on the screen are one name."""
+    return from_cell(normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " "))
 
 
 def as_names(labels: Sequence[Any]) -> list[Hashable]:
@@ -42,12 +48,12 @@ def as_names(labels: Sequence[Any]) -> list[Hashable]:
         elif _FLOAT.fullmatch(text) and float(text).is_integer():
             numbers.append(int(float(text)))
         else:
-            return list(map(from_cell, texts))
+            return list(map(_as_name, texts))
     return numbers
 
-# %% ../../nbs/03_data/10_edge_lists.ipynb #4ffc4d8f
+# %% ../../nbs/03_data/10_edge_lists.ipynb #8d50d1f5
 def _has_hashtags(top: Top) -> bool:
-    tagged = re.compile(r"^ *(?![#%]+\s)\S+[ \t]+[#%]\w", re.M)
+    tagged = re.compile(r"^ *(?![#%]+\s)\S+[ \t]+[#%]\w|^[^#%\n]*\t[#%]", re.M)
     with open_text(top.path, top.encoding) as file:
         while text := file.read(PIECE) + file.readline():
             if ("#" in text or "%" in text) and tagged.search(text):

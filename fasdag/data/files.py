@@ -49,11 +49,8 @@ def check_size(n: int, d: int) -> None:
     if n * d > MAX_CELLS:
         raise InputError(f"The table has over {MAX_CELLS:,} cells. Sample its rows.")
 
-# %% ../../nbs/03_data/03_files.ipynb #0495cf42
-_ASK = (
-    "The first row has {} in it, so it could be names or data. "
-    "Say which, with header=True or header=False (--header or --no-header)."
-)
+# %% ../../nbs/03_data/03_files.ipynb #f6df7a6e
+_SAMPLE = 2000  # rows or cells that show how a file is written
 
 
 def _may_be_names(cells: list[str], values: Any, below: pd.DataFrame) -> bool:
@@ -67,30 +64,40 @@ def _may_be_names(cells: list[str], values: Any, below: pd.DataFrame) -> bool:
     return all(map(str.isdigit, cells)) or not fits
 
 
-def _words_are_header(first: list[str], body: pd.DataFrame) -> bool:
+def _words_verdict(first: list[str], body: pd.DataFrame) -> bool | None:
     """A level recurs in its column, and a name does not."""
-    sample = body.iloc[:5000, :40]
-    pairs = zip(first, sample.items(), strict=False)
-    recurs = [column.eq(word).any() for word, (_, column) in pairs]
-    if np.mean(recurs) >= 0.5 and len(set(first)) == len(first):
-        raise InputError(_ASK.format("recurring words"))
-    return bool(np.mean(recurs) < 0.5)
+    pairs = zip(first, body.iloc[:5000, :40].items(), strict=False)
+    if np.mean([column.eq(word).any() for word, (_, column) in pairs]) < 0.5:
+        return True
+    return None if len(set(first)) == len(first) else False
 
-# %% ../../nbs/03_data/03_files.ipynb #63694986
-def _is_header(first: list[str], body: pd.DataFrame, decimal: str) -> bool:
-    kinds = [dtype.kind for dtype in body.dtypes.tolist()[: len(first)]]
+# %% ../../nbs/03_data/03_files.ipynb #50c294bb
+def _verdict(first: list[str], body: pd.DataFrame, decimal: str) -> bool | None:
+    """Whether `first` is the header of `body`, or None if that is in doubt."""
+    sample = _with_numbers(body[:_SAMPLE], decimal)
+    kinds = [dtype.kind for dtype in sample.dtypes.tolist()[: len(first)]]
     places = [i for i, kind in enumerate(kinds) if kind in "fiu" and clean(first[i])]
     cells = [first[i] for i in places]
     if not cells:
-        return _words_are_header(first, body)
+        return _words_verdict(first, body)
     values = np.array([written_number(cell, decimal or ".") for cell in cells], float)
     words = np.isnan(values).mean()
     counted = [str(number) for number in range(len(cells) + 1)]
     if words >= 0.5 or (len(cells) > 2 and cells in (counted[:-1], counted[1:])):
         return True
-    if words or _may_be_names(cells, values, body[places]):
-        raise InputError(_ASK.format("numbers"))
-    return False
+    return None if words or _may_be_names(cells, values, sample[places]) else False
+
+
+def _is_header(
+    first: list[str], body: pd.DataFrame, decimal: str, ask: bool = True
+) -> bool:
+    verdict = _verdict(first, body, decimal)
+    if verdict is None and ask:
+        raise InputError(
+            "The first row could be names or data. Say which, with header=True or "
+            "header=False (--header or --no-header)."
+        )
+    return bool(verdict)
 
 # %% ../../nbs/03_data/03_files.ipynb #356a48b4
 def _with_names(body: pd.DataFrame, header: list[str]) -> pd.DataFrame:
@@ -157,10 +164,7 @@ def _observations(frame: pd.DataFrame, decimal: str) -> pd.DataFrame:
         rest.attrs["left_out"] = frame.index.difference(rest.index).tolist()
     return rest
 
-# %% ../../nbs/03_data/03_files.ipynb #d9c0fec3
-_SAMPLE = 2000  # cells that may show the decimal mark
-
-
+# %% ../../nbs/03_data/03_files.ipynb #bc7e2716
 def _read_text(
     path: FilePath, header: bool | None, decimal: str, **form: Any
 ) -> pd.DataFrame:
@@ -173,18 +177,20 @@ def _read_text(
     sample = {cell for row in below for cell in row.cells[: _SAMPLE // len(below)]}
     decimal = decimal or _decimal_mark(sample, top.separator)
     options = {"decimal": decimal or ".", "na_values": list(MISSING)}
+    commented = header is None and len(set(top.commented)) == usual_width(top.rows)
     if header is not False:
         body = read_rows(top, first.number + 1, lines, **options)
-        numbers = _with_numbers(body[:_SAMPLE], decimal) if header is None else body
-        if header or _is_header(first.cells, numbers, decimal):
+        if header or _is_header(first.cells, body, decimal, ask=not commented):
             frame = _observations(_with_names(body, first.cells), decimal)
-            check_aligned(top, body.loc[frame.index[:1].min() : frame.index.max()])
+            check_aligned(
+                top, body.loc[frame.index] if len(frame) < len(body) else body
+            )
             return frame
     frame = read_rows(top, top.rows[0].number, lines, **options)
     check_aligned(top, frame)
-    if header is None and len(set(top.commented)) == usual_width(top.rows):
-        frame = _with_names(frame, top.commented)
-    return _observations(frame, decimal)
+    return _observations(
+        _with_names(frame, top.commented) if commented else frame, decimal
+    )
 
 # %% ../../nbs/03_data/03_files.ipynb #f295008b
 MAX_WORKBOOK = 2_000_000_000  # bytes, unzipped
