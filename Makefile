@@ -3,6 +3,10 @@ VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 # Quarto comes from conda-forge, unless it is installed already.
 QUARTO_ENV := $(if $(shell command -v quarto),,$(abspath .docs-env))
+# The chapter on the GPU needs Triton, which exists only for Linux.
+NO_TRITON = $(shell $(BIN)/python -c "import triton" 2>/dev/null || echo yes)
+TORCH := $(shell grep -o 'torch==[0-9.]*' settings.ini)
+PIP := $(BIN)/python -m pip install --quiet
 export PATH := $(BIN):$(PATH)
 
 .PHONY: demo test lint export lab docs bench gpu
@@ -11,7 +15,7 @@ demo: $(VENV)/.plain  ## Learn a graph from the bundled table, print it and draw
 	$(BIN)/fasdag learn examples/demo.csv -o - -o demo.png
 
 test: lint  ## Run every check
-	$(BIN)/nbdev_test --n_workers 2
+	$(BIN)/nbdev_test --n_workers 2 $(if $(NO_TRITON),--skip_file_re '^[_.]|_gpu\.ipynb$$')
 	$(BIN)/pytest -q
 
 lint: $(VENV)/.dev  ## Check that fasdag/ matches the notebooks, then style and types
@@ -46,9 +50,21 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.plain: settings.ini setup.py | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable .
+	$(PIP) --editable .
 	touch $@
 
-$(VENV)/.dev: settings.ini setup.py | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+# On Linux, the usual build of torch brings gigabytes of CUDA. Unless a build is there
+# already, take the one for CPUs: from pip's own sources, or else through uv, which knows
+# where PyTorch keeps it. Failing both, the next step takes the usual build.
+$(VENV)/.torch: settings.ini | $(BIN)/python
+ifeq ($(shell uname),Linux)
+	$(BIN)/python -c "import torch" 2>/dev/null \
+	|| $(PIP) '$(TORCH)+cpu' 2>/dev/null \
+	|| ($(PIP) uv && $(BIN)/uv pip install --python $(BIN)/python --torch-backend cpu '$(TORCH)') \
+	|| echo "No CPU build of torch was found."
+endif
+	touch $@
+
+$(VENV)/.dev: settings.ini setup.py $(VENV)/.torch | $(BIN)/python
+	$(PIP) --editable '.[dev]'
 	touch $@
