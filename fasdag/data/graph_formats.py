@@ -6,17 +6,15 @@
 __all__ = ['MAX_DOT', 'read_dot', 'read_json', 'read_adjacency_list', 'read_graphml', 'read_networkx_list', 'read_dimacs',
            'read_matrix_market', 'read_lolib']
 
-# %% ../../nbs/03_data/11_graph_formats.ipynb #26388466
+# %% ../../nbs/03_data/11_graph_formats.ipynb #4f72a10e
 import json
-import os
 import re
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO, Any
+from typing import Any
 from xml.etree import ElementTree
 
 import numpy as np
@@ -39,7 +37,7 @@ from fasdag.graphs.digraphs import (
     could_be_arcs,
 )
 from ..runtime.reading import count_lines, open_text, read_text
-from ..runtime.writing import FilePath
+from ..runtime.writing import FilePath, standard_error_to
 
 # %% ../../nbs/03_data/11_graph_formats.ipynb #3e88f9ef
 def _from_multigraph(graph: Any, weight: str | None) -> ArcList:
@@ -58,19 +56,8 @@ def _with_names(graph: Any) -> Any:
 
     return nx.relabel_nodes(graph, dict(zip(graph, as_names(list(graph)), strict=True)))
 
-# %% ../../nbs/03_data/11_graph_formats.ipynb #14070cf3
+# %% ../../nbs/03_data/11_graph_formats.ipynb #8933b4bb
 MAX_DOT = 50_000_000  # characters
-
-
-@contextmanager
-def _standard_error_to(file: IO[bytes]) -> Iterator[None]:
-    usual = os.dup(2)
-    os.dup2(file.fileno(), 2)
-    try:
-        yield
-    finally:
-        os.dup2(usual, 2)
-        os.close(usual)
 
 
 def _parse_dot(text: str) -> Any:
@@ -79,7 +66,7 @@ def _parse_dot(text: str) -> Any:
     if len(re.findall(r"(?:^|})\s*(?:strict\s+)?digraph\b", text, re.M | re.I)) > 1:
         raise ValueError("it holds several graphs")
     with TemporaryFile() as complaints:
-        with _standard_error_to(complaints):
+        with standard_error_to(complaints):
             try:
                 parsed = pygraphviz.AGraph(string=text)
             except pygraphviz.DotError:

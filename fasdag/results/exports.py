@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['TABLE_FORMATS', 'Writer', 'Writers', 'CUT_WRITERS', 'WRITERS', 'write_table', 'export']
 
-# %% ../../nbs/09_results/01_exports.ipynb #e99f2b05
+# %% ../../nbs/09_results/01_exports.ipynb #bd1016dc
 import csv
 import logging
 import re
@@ -19,13 +19,14 @@ from typing import Any
 
 import pandas as pd
 
-from .formats import NOT_XML, visible
 from ..runtime.reading import extension
 from fasdag.runtime.writing import (
+    NOT_XML,
     FilePath,
     as_cell,
     check_output,
     replacing,
+    visible,
     write_text,
 )
 
