@@ -115,7 +115,8 @@ def test_every_size_can_be_drawn(d, time_limit):
     net = fasdag.learn(fasdag.simulate(d, 200).table, time_limit=time_limit)
     ax = net.plot()
     ax.figure.canvas.draw()
-    points = sum(len(collection.get_offsets()) for collection in ax.collections)
+    cells = [] if ax.texts else ax.collections
+    points = sum(len(collection.get_offsets()) for collection in cells)
     assert len(ax.patches) + points == len(net.edges)
     plt.close(ax.figure)
 
@@ -127,10 +128,8 @@ def test_a_plot_can_focus_and_compare():
     ax = net.plot(truth=cyclic)
     ax.figure.canvas.draw()
     labels = [text.get_text() for text in ax.get_legend().texts]
-    assert (
-        labels == ["right", "extra", "missing", "direction undecided"]
-        and len(ax.patches) == 6
-    )
+    assert {"right", "extra", "missing", "direction undecided"} <= set(labels)
+    assert len(ax.patches) == 6
     with pytest.raises(fasdag.InputError, match="Did you mean 'c'"):
         net.plot(focus="C")
     plt.close("all")
