@@ -33,6 +33,9 @@ SAME = {
     "trailing.csv": CLEAN.replace("\n", ",\n"),
     "commented.tsv": "#to\tfrom\tw\nb\tred fox\t3\nc\tb\t2.5\n#x\ty\nred fox\tc\t1\n",
     "matrix.csv": "eats,red fox,b,c\nc,1,,\nred fox,0,3,0\nb,0,0,2.5\n",
+    "titled-matrix.csv": "Who eats whom\n,red fox,b,c,\nred\xa0fox,0,3,0,\nb,0,0,2.5,\n"
+    "c,1,0,0,\n",
+    "sep.csv": "sep=;\neater;eaten;weight\n" + BODY.replace(",", ";"),
     "r-matrix.txt": '"red fox" b c\n"red fox" 0 3 0\nb 0 0 2.5\nc 1 0 0\n',
     "top-labels.csv": "red fox,b,c\n0,3,0\n0,0,2.5\n1,0,0\n",
     "nested.txt": '// by hand\ndigraph { edge [weight=3]; "red fox" -> {b}\n'
@@ -71,6 +74,11 @@ REFUSED = {
     "head-or-arc.txt": ("parent child\nchild parent\n", "--no-header"),
     "quote.csv": ('a,b\nb,"c\nc,d\nd,a"\n', "row 2 is not closed"),
     "uneven-matrix.csv": (",a,b,c\na,0,1,0\nb,0,0,1\n", "a row and a column"),
+    "misspelt.csv": (
+        ",a,b,c,d\na,0,1,0,0\nb,0,0,1,0\nc,0,0,0,1\nD,1,0,0,0\n",
+        "'d', 'D'",
+    ),
+    "no-source.csv": ("target,weight\na,1\nb,2\n", "Which of the columns"),
     "commas.al": ("a: b, c\nb: a\n", "line 1"),
     "short.d": ("p x 3 3\na 1 2 5\na 2 3 5\n", "should have 3 arcs"),
     "long.d": ("p x 3 1\na 1 2 5\na 2 1 5\n", "should have 1 arcs"),
@@ -241,3 +249,34 @@ def test_the_command(tmp_path, monkeypatch, capsys):
     assert main(["fas", "g.csv", "--keep", "keep.csv"]) == 0
     assert capsys.readouterr().out == "source,target,weight\n1,2,3.0\n"
     assert main(["fas", "g.csv", "--keep", "keep.csv", "-o", "keep.csv"]) == 2
+
+
+def test_names_that_look_alike_stay_apart_with_a_note(tmp_path):
+    cut = fasdag.feedback_arc_set(written(tmp_path, "g.csv", "Ann,Bea\nBea,ANN\n"))
+    assert not cut.arcs and "'Ann' and 'ANN', are two nodes" in cut.summary()
+
+
+def test_accents_are_composed_in_every_table_of_arcs(tmp_path):
+    arcs = pd.DataFrame({"from": ["Zoé", "Al"], "to": ["Al", "Zoe\u0301"]})
+    arcs.to_csv(tmp_path / "g.csv", index=False)
+    arcs.to_excel(tmp_path / "g.xlsx", index=False)
+    arcs.to_json(tmp_path / "g.json", orient="records")
+    for path in tmp_path.iterdir():
+        assert fasdag.read_graph(path).names == ["Zoé", "Al"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["source,target,weight\na,b,\nb,c,2\n", ",a,b,c\na,0,NaN,0\nb,0,0,2\nc,0,0,0\n"],
+)
+def test_the_remedy_for_an_arc_with_no_weight_keeps_the_arc(tmp_path, text):
+    path = written(tmp_path, "g.csv", text)
+    with pytest.raises(fasdag.InputError, match="--unweighted"):
+        fasdag.read_graph(path)
+    assert fasdag.read_graph(path, weight=None).graph.arcs == [(0, 1), (1, 2)]
+
+
+def test_nan_is_not_an_arc_where_it_may_mark_the_lack_of_one(tmp_path):
+    path = written(tmp_path, "g.csv", ",a,b,c\na,NaN,1,NaN\nb,NaN,NaN,2\nc,3,NaN,NaN\n")
+    with pytest.raises(fasdag.InputError, match="the weight 'NaN'"):
+        fasdag.read_graph(path, weight=None)

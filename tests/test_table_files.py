@@ -62,6 +62,10 @@ REFUSED = {
     "header-only.csv": (b"a,b\n", "no rows"),
     "twice.csv": (CLEAN.replace("x1", "x0").encode(), "named 'x0'"),
     "word.csv": ((CLEAN + "1,2,oops,4,5,6\n").encode(), "'x2' has 'oops' in row 202"),
+    "minus-last.csv": (
+        "\n".join(["a,b", *(f"{i}.5-,{i % 7}" for i in range(40))]).encode(),
+        "'a' has '0.5-' in row 2",
+    ),
     "ragged.csv": ((CLEAN + "1,2,3,4,5,6,7,8\n").encode(), "line 202"),
     "wavenumbers.csv": (b"4000,3998,3996\n1.5,2,3\n4,5,6\n", "--no-header"),
     "self-named.csv": (b"smoker,male\nsmoker,female\nnever,male\n", "--no-header"),
@@ -166,3 +170,11 @@ def test_one_column_shows_the_decimal_mark_of_another(tmp_path, text, decimal):
     (tmp_path / "t.csv").write_text(text)
     table = fasdag.read_table(tmp_path / "t.csv", decimal=decimal)
     assert table.to_numpy().tolist() == [[1200, 0.5], [950, 2]]
+
+
+def test_numbers_typed_as_text_in_a_workbook(tmp_path):
+    typed = pd.DataFrame({"rent": ["1.200", "950", 1.125], "area": ["0,5", "2", "7"]})
+    typed.to_excel(path := tmp_path / "t.xlsx", index=False)
+    assert fasdag.read_table(path).rent.tolist() == [1200, 950, 1.125]
+    pd.DataFrame({"rent": ["1,200", "950"], "area": [5, 2]}).to_excel(path, index=False)
+    assert fasdag.read_table(path, decimal=".").rent.tolist() == [1200, 950]

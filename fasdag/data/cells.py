@@ -82,11 +82,12 @@ def written_numbers(texts: Sequence[str], decimal: str = "") -> list[float] | No
             readings.add(tuple(values))
     return list(readings.pop()) if len(readings) == 1 and _one_unit(texts) else None
 
-# %% ../../nbs/03_data/00_cells.ipynb #c64cd81f
+# %% ../../nbs/03_data/00_cells.ipynb #f84caeea
 def spelling_key(text: str) -> str:
     """What the spellings of one word share."""
-    key = " ".join(normalize("NFKC", text).casefold().split()).rstrip(".")
-    return key if len(key) > 2 or key == "no" else text
+    bare = " ".join(normalize("NFKC", text).split()).rstrip(".") or text
+    key = bare.casefold()
+    return key if len(key) > 2 or key == "no" else bare
 
 
 def _oddly_cased(text: str) -> bool:

@@ -92,9 +92,9 @@ def distinct_cells(column: Column) -> Cells:
             cells.slots.append(slot)
     return cells
 
-# %% ../../nbs/03_data/04_columns.ipynb #a133dc6f
+# %% ../../nbs/03_data/04_columns.ipynb #0229c127
 _NUMBER_LIKE = re.compile(
-    r"[-+−(]?\s*[$€£¥]?\s*[-−]?[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?\s*[%$€£¥]?\)?"
+    r"[-+−(]?\s*[$€£¥]?\s*[-−]?[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?\s*[%$€£¥]?[-)]?"
 )
 _MEASURE = re.compile(r"[-+]?\d[\d.,]*\s?([^\d\s]{1,5})")  # with its unit
 _COMMON = 1 / 20  # of the rows: a word so frequent is no slip

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Reader', 'read_graph', 'as_arc_list']
 
-# %% ../../nbs/03_data/12_graph_files.ipynb #9249911d
+# %% ../../nbs/03_data/12_graph_files.ipynb #98d62053
 import os
 import re
 from collections.abc import Callable, Hashable
@@ -22,7 +22,7 @@ from fasdag.data.arc_lists import (
     from_networkx,
     usual_ends,
 )
-from .edge_lists import read_edge_list
+from .edge_lists import as_names, read_edge_list
 from .files import is_text, read_table
 from fasdag.data.graph_formats import (
     read_adjacency_list,
@@ -91,7 +91,7 @@ def _read_with(
         reason = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise unreadable(path, reason) from None
 
-# %% ../../nbs/03_data/12_graph_files.ipynb #7d05ba5d
+# %% ../../nbs/03_data/12_graph_files.ipynb #015d826b
 def read_graph(
     path: FilePath,
     weight: str | None = "weight",
@@ -118,8 +118,9 @@ def read_graph(
     choice = _choice(source, target, weight)
     with rereadable(path) as file:
         if not is_text(file):
-            return as_arc_list(read_table(file, header=header), weight, source, target)
-        if reader := _reader(file, encoding):
+            frame = read_table(file, header=header)
+            arcs = from_arc_table(frame, choice, as_names)
+        elif reader := _reader(file, encoding):
             arcs = _read_with(reader, file, encoding, choice)
         else:
             arcs = read_edge_list(file, choice, encoding, separator, header)

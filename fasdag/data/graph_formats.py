@@ -56,8 +56,15 @@ def _with_names(graph: Any) -> Any:
 
     return nx.relabel_nodes(graph, dict(zip(graph, as_names(list(graph)), strict=True)))
 
-# %% ../../nbs/03_data/11_graph_formats.ipynb #8933b4bb
+# %% ../../nbs/03_data/11_graph_formats.ipynb #050f77da
 MAX_DOT = 50_000_000  # characters
+_MOST_PAIRS = 5_000_000  # arcs between groups
+_GROUPS = re.compile(r"{([^{}]*)}\s*->\s*(?=(?:subgraph[^{}]*)?{([^{}]*)})")
+
+
+def _pairs_between_groups(text: str) -> int:
+    groups = _GROUPS.findall(text.replace(",", " ").replace(";", " "))
+    return sum(len(tails.split()) * len(heads.split()) for tails, heads in groups)
 
 
 def _parse_dot(text: str) -> Any:
@@ -65,6 +72,8 @@ def _parse_dot(text: str) -> Any:
 
     if len(re.findall(r"(?:^|})\s*(?:strict\s+)?digraph\b", text, re.M | re.I)) > 1:
         raise ValueError("it holds several graphs")
+    if _pairs_between_groups(text) > _MOST_PAIRS:
+        raise ValueError(f"its groups are past the limit of {_MOST_PAIRS:,} arcs")
     with TemporaryFile() as complaints:
         with standard_error_to(complaints):
             try:
@@ -91,7 +100,7 @@ def read_dot(path: FilePath, encoding: str, choice: Choice) -> ArcList:
         graph.add_edges_from([(str(arc[0]), str(arc[1]), data)])
     return _from_multigraph(_with_names(graph), choice.weight)
 
-# %% ../../nbs/03_data/11_graph_formats.ipynb #af63678c
+# %% ../../nbs/03_data/11_graph_formats.ipynb #390bfa79
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(mapping := dict(pairs)) < len(pairs):
         raise ValueError("an object has the same key twice")
@@ -103,7 +112,10 @@ def _node_link(data: dict[str, Any], arcs: str, weight: str | None) -> ArcList:
 
     graph = nx.node_link_graph({"directed": True} | data, edges=arcs)
     if len(graph) > len(data["nodes"]):
-        raise ValueError("an arc names a node that is not among the ids of 'nodes'")
+        stray = list(graph)[len(data["nodes"])]
+        raise ValueError(
+            f"an arc names {stray!r}, which is not among the ids of 'nodes'"
+        )
     return _from_multigraph(graph, weight)
 
 
@@ -119,13 +131,13 @@ def read_json(path: FilePath, encoding: str, choice: Choice) -> ArcList:
                 return _node_link(data, arcs, choice.weight)
         lists = all(_all(str | int, heads) for heads in data.values())
         if usual_ends(list(data)) or choice.source is not None:
-            return from_arc_table(pd.DataFrame(data), choice)
+            return from_arc_table(pd.DataFrame(data), choice, as_names)
         if lists:
             return _from_lists(
                 [[x, *heads] for x, heads in data.items()], choice.weight
             )
     elif _all(dict, data):
-        return from_arc_table(pd.DataFrame(data), choice)
+        return from_arc_table(pd.DataFrame(data), choice, as_names)
     elif _all(list, data):
         return ArcList(*as_digraph(data, choice.weight))
     raise ValueError("it is neither node-link JSON nor a mapping of nodes to lists")
@@ -192,10 +204,11 @@ def read_networkx_list(path: FilePath, encoding: str, choice: Choice) -> ArcList
     graph = nx.parse_edgelist(lines, **options)
     return _from_multigraph(_with_names(graph), choice.weight)
 
-# %% ../../nbs/03_data/11_graph_formats.ipynb #1a2f0a21
-_NOT_ARCS = {"edge": "undirected", "edges": "undirected", "col": "undirected"}
-_NOT_ARCS |= dict.fromkeys(["min", "max", "asn"], "a flow problem") | {
-    "cnf": "a formula"
+# %% ../../nbs/03_data/11_graph_formats.ipynb #d9c5f662
+_NOT_ARCS = {
+    **dict.fromkeys(["edge", "edges", "col"], "undirected"),
+    **dict.fromkeys(["min", "max", "asn"], "a flow problem"),
+    "cnf": "a formula",
 }
 
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Knowledge', 'read_knowledge', 'as_knowledge', 'Rules', 'verdict', 'known_directions', 'as_rules']
 
-# %% ../../nbs/03_data/06_knowledge.ipynb #cfd7df7c
+# %% ../../nbs/03_data/06_knowledge.ipynb #10dcf5b6
 import os
 import tomllib
 from collections.abc import Hashable, Iterable, Sequence
@@ -19,7 +19,7 @@ from ..graphs.acyclicity import topological_order
 from ..graphs.digraphs import Bools, Digraph, Ints
 from ..runtime.errors import InputError, check_choice, locate
 from ..runtime.kernels import inlined
-from ..runtime.reading import open_text
+from ..runtime.reading import read_text
 from ..runtime.writing import FilePath
 
 # %% ../../nbs/03_data/06_knowledge.ipynb #19d0e719
@@ -75,11 +75,10 @@ def _is_place(number: object, count: int) -> bool:
     whole = isinstance(number, Integral) and not isinstance(number, bool)
     return whole and number in range(count)
 
-# %% ../../nbs/03_data/06_knowledge.ipynb #de73030b
+# %% ../../nbs/03_data/06_knowledge.ipynb #cb1630b7
 def read_knowledge(path: FilePath, encoding: str = "utf-8-sig") -> Knowledge:
     """Read a TOML file whose keys are the arguments of `Knowledge`."""
-    with open_text(path, encoding) as file:
-        text = file.read()
+    text = read_text(path, encoding)
     try:
         settings = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:

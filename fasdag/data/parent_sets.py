@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Scored', 'MAX_SETS', 'LocalScores', 'pruned', 'read_scores', 'is_score_file']
 
-# %% ../../nbs/03_data/13_parent_sets.ipynb #9cab242e
+# %% ../../nbs/03_data/13_parent_sets.ipynb #b8736aff
 import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -15,7 +15,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from .files import MAX_CELLS
+from .delimited import MAX_CELLS
 from ..graphs.digraphs import Bools, Digraph, Floats, Ints
 from ..runtime.errors import InputError
 from ..runtime.kernels import inlined, kernel
