@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from .workflow.bootstrap import Bootstrap as Bootstrap
     from .workflow.bootstrap import bootstrap as bootstrap
     from .workflow.estimator import DAGLearner as DAGLearner
+    from .workflow.fitting import fit as fit
     from .workflow.learning import learn as learn
     from .results.network import Network as Network
     from .results.network import load as load
@@ -66,6 +67,7 @@ _EXPORTS = {
     "search.order_search": "OrderSearch",
     "workflow.bootstrap": "Bootstrap bootstrap",
     "workflow.estimator": "DAGLearner",
+    "workflow.fitting": "fit",
     "workflow.learning": "learn",
     "results.network": "Network load",
 }

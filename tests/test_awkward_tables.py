@@ -9,7 +9,7 @@ import pytest
 from helpers import arcs, links, run
 
 import fasdag
-from fasdag.workflow.learning import METHODS
+from fasdag.workflow.methods import METHODS
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -5,26 +5,26 @@
 # %% auto #0
 __all__ = ['warm_start', 'basis_gram', 'finish']
 
-# %% ../../nbs/08_continuous/07_finishing.ipynb #c859ca66
+# %% ../../nbs/08_continuous/07_finishing.ipynb #5e1caca8
 from dataclasses import replace
-from math import log
 from typing import Any
 
 import numpy as np
 
-from .linear import LeastSquares, prune, prune_by_turning
+from .linear import LeastSquares, fit_gaussian, prune, prune_by_turning
 from .stability import Snapshot
 from ..data.knowledge import known_directions
 from ..data.tables import Table
 from ..graphs.digraphs import Digraph, Floats, Ints, as_digraph
 from ..graphs.equivalence import canonical
-from ..models.blocks import features
-from ..models.choosing import TableScore
-from ..models.gaussian import Fit, default_penalty, fit_gaussian
+from ..models.builtin import TableModel
+from ..models.choosing import full_model
+from ..models.features import spline_of
+from ..models.fits import Fit, scored
+from ..models.gaussian import default_penalty
 from ..runtime.errors import InputError, locate
 from ..runtime.run import Run
-from ..search.annealing import Annealer, anneal
-from ..search.searching import fit_dag
+from ..search.problem import linear_problem, solve
 
 # %% ../../nbs/08_continuous/07_finishing.ipynb #a557d141
 def warm_start(start: Any, table: Table) -> Floats:
@@ -45,20 +45,21 @@ def warm_start(start: Any, table: Table) -> Floats:
     W[np.ix_(columns, columns)] = graph.to_matrix()
     return np.asarray(W[np.ix_(table.columns, table.columns)])
 
-# %% ../../nbs/08_continuous/07_finishing.ipynb #52f4af22
+# %% ../../nbs/08_continuous/07_finishing.ipynb #89ce2ff4
 def basis_gram(problem: LeastSquares) -> Floats:
     """The Gram matrix of four features for each node, of which the first is the node itself."""
     X = problem.table.matrix()
     Z = np.zeros((len(X), X.shape[1], 4))
     for node, x in enumerate(X.T):
-        block = features(x, 0, curved=True)
+        spline = spline_of(x)
+        block = np.column_stack([x, spline(x)[:, :3]]) if spline else x[:, None]
         Q, R = np.linalg.qr(block - block.mean(axis=0))
         Z[:, node, : Q.shape[1]] = Q * np.sign(R.diagonal()) * problem.scale[node]
     flat = Z.reshape(len(X), -1)
     return flat.T @ flat
 
 
-def _prune_curves(problem: LeastSquares, raw: Digraph, score: TableScore) -> Digraph:
+def _prune_curves(problem: LeastSquares, raw: Digraph, score: TableModel) -> Digraph:
     arcs = []
     for node, pool in enumerate(raw.parents()):
         parents = tuple(problem.data.rules.required(node).tolist())
@@ -70,14 +71,11 @@ def _prune_curves(problem: LeastSquares, raw: Digraph, score: TableScore) -> Dig
         arcs += [(parent, node) for parent in parents]
     return Digraph.from_arcs(raw.d, arcs)
 
-# %% ../../nbs/08_continuous/07_finishing.ipynb #4b911189
+# %% ../../nbs/08_continuous/07_finishing.ipynb #4e1c99c3
 def _polished(
     problem: LeastSquares, dag: Digraph, position: Ints, penalty: float, run: Run
 ) -> Digraph:
-    search = Annealer(problem.data, penalty * log(problem.data.n), None, run)
-    search.active[:] = problem.scale > 0
-    search.restart(dag)
-    anneal(search, effort=1)
+    search = solve(linear_problem(problem.data.priced(penalty), None, run), dag, 1, run)
     return canonical(
         search.best.dag, known_directions(problem.data.rules, search.best.dag), position
     )
@@ -104,8 +102,9 @@ def finish(
         dag = Digraph.from_arcs(raw.d, list(arcs), list(arcs.values()))
         return replace(fit_gaussian(data, dag, penalty), dag=dag, raw=raw)
     if curved:
-        score = TableScore(problem.table, "basis", penalty)
-        fit = fit_dag(score, _prune_curves(problem, raw, score))
+        score = replace(data.priced(penalty), score="basis")
+        score = full_model(score, ~score.unordered, Run())
+        fit = scored(score, _prune_curves(problem, raw, score))
         return replace(fit, raw=raw, settings={"score": "basis", "penalty": penalty})
     dag = prune_by_turning(data, prune(data, raw, penalty), penalty)
     dag = _polished(problem, dag, last.position, penalty, run) if polish else dag

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['GD']
 
-# %% ../../nbs/08_continuous/09_gd.ipynb #e71953bc
+# %% ../../nbs/08_continuous/09_gd.ipynb #64edd6ed
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
@@ -20,7 +20,7 @@ from .spaces import Dense
 from .stability import Snapshot
 from ..data.tables import Table
 from ..graphs.digraphs import Floats, Ints
-from ..models.gaussian import Fit
+from ..models.fits import Fit
 from ..runtime.errors import check_number
 from ..runtime.run import Run
 

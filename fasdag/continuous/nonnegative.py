@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Acyclicity', 'multipliers', 'NonNegative']
 
-# %% ../../nbs/08_continuous/11_nonnegative.ipynb #89646308
+# %% ../../nbs/08_continuous/11_nonnegative.ipynb #6ec8c555
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import log, sqrt
@@ -15,14 +15,20 @@ import numpy as np
 from array_api_compat import array_namespace
 
 from .devices import check_device, check_memory, fetch, put
-from .linear import LeastSquares, fit_linear, prune
+from fasdag.continuous.linear import (
+    LeastSquares,
+    Moments,
+    fit_gaussian,
+    fit_linear,
+    prune,
+)
 from .logdet import ACYCLICITY, Measured
 from .proximal import FISTA, Array, PositiveLasso
 from ..data.tables import Table
 from ..feedback.breaking import feedback_arc_set
 from ..graphs.digraphs import Digraph, Floats
-from ..models.correlation import Moments
-from ..models.gaussian import Fit, default_penalty, fit_gaussian, regress
+from ..models.fits import Fit
+from ..models.gaussian import default_penalty, regress
 from ..runtime.errors import InputError, check_choice, check_number, locate, some
 from ..runtime.run import Run
 
@@ -141,7 +147,7 @@ def _contradictions(
     )
     return (note,) if len(pairs) else ()
 
-# %% ../../nbs/08_continuous/11_nonnegative.ipynb #cc1dfbcf
+# %% ../../nbs/08_continuous/11_nonnegative.ipynb #39382a6b
 @dataclass(frozen=True)
 class NonNegative:
     """Least squares with non-negative weights and a log-determinant constraint.
@@ -168,12 +174,13 @@ class NonNegative:
                 "This method cannot honour required arcs. Use method='order'."
             )
         check_memory(self.device, 16 * len(table.columns) ** 2)
-        sigma = np.sqrt(_variances(self.noise, table))
+        noise = dict(zip(table.nodes, _variances(self.noise, table), strict=True))
         return fit_linear(
-            table, run, lambda problem: self._fit(problem, sigma, run), signed=False
+            table, run, lambda problem: self._fit(problem, noise, run), signed=False
         )
 
-    def _fit(self, problem: LeastSquares, sigma: Floats, run: Run) -> Fit:
+    def _fit(self, problem: LeastSquares, noise: dict[Any, float], run: Run) -> Fit:
+        sigma = np.sqrt([noise[name] for name in problem.data.names])
         data, unit = problem.data, replace(problem, scale=problem.scale / sigma).unit
         l1 = (
             0.4 * unit * sqrt(log(problem.searched) / data.n)

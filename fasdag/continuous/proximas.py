@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ProxiMAS', 'OptiMAS']
 
-# %% ../../nbs/08_continuous/08_proximas.ipynb #bffdf56b
+# %% ../../nbs/08_continuous/08_proximas.ipynb #d7de1709
 from collections.abc import Callable, Iterator
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, ClassVar
@@ -28,7 +28,7 @@ from .spaces import Dense, Space, Sparse
 from .stability import Recorder, Snapshot
 from ..data.tables import Table
 from ..graphs.digraphs import Floats
-from ..models.gaussian import Fit
+from ..models.fits import Fit
 from ..runtime.errors import InputError, check_choice, check_number
 from ..runtime.run import Run
 

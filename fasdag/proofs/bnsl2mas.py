@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['VARIANTS', 'BNSL2MAS']
 
-# %% ../../nbs/07_proofs/03_bnsl2mas.ipynb #b182af46
+# %% ../../nbs/07_proofs/03_bnsl2mas.ipynb #12bd9caa
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import ClassVar
@@ -19,12 +19,12 @@ from ..feedback.programs import complement
 from ..feedback.strategy import find_order
 from ..graphs.acyclicity import positions
 from ..graphs.digraphs import Bools, Digraph, Floats, Ints
-from ..models.gaussian import Fit
+from ..models.fits import Fit
 from .additive import LOSSES, additive_scores
 from .bounds import SetMethod
 from ..runtime.errors import check_choice, check_number
 from ..runtime.run import Run
-from ..search.searching import feasible_order, fit_sets
+from ..search.score_files import feasible_order, fit_sets
 from ..solvers.integer import Program, Row, solve
 
 # %% ../../nbs/07_proofs/03_bnsl2mas.ipynb #0edfba28
@@ -168,7 +168,7 @@ def _order_of(scores: LocalScores, arcs: Digraph, run: Run) -> Ints:
 def _serves_all(scores: LocalScores, allowed: Bools) -> bool:
     return bool(np.logical_or.reduceat(allowed, scores.first[:-1]).all())
 
-# %% ../../nbs/07_proofs/03_bnsl2mas.ipynb #106ea55c
+# %% ../../nbs/07_proofs/03_bnsl2mas.ipynb #ec1d57ef
 @dataclass(frozen=True, kw_only=True)
 class BNSL2MAS(SetMethod):
     """Learn a network through one exact maximum acyclic subgraph (Gillot 2023).
@@ -215,4 +215,5 @@ class BNSL2MAS(SetMethod):
                 )
                 rows = max(rows, latest, key=lambda chosen: scores.score[chosen].sum())
         fit = fit_sets(scores, scores.graph(rows))
-        return replace(fit, upper_bound=max(float(bias.sum()) + weight, fit.score))
+        bound = max(float(bias.sum()) + weight, fit.score)
+        return replace(fit, upper_bound=bound, bound_scope=scores.scope)

@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['prove', 'SetMethod', 'Exact']
 
-# %% ../../nbs/07_proofs/01_bounds.ipynb #93cb7688
+# %% ../../nbs/07_proofs/01_bounds.ipynb #11e0bcdf
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -17,13 +17,16 @@ from ..feedback.cycles import uncut_cycles
 from ..feedback.problem import matrix
 from ..graphs.acyclicity import positions
 from ..graphs.digraphs import Bools, Floats, Ints
-from ..models.choosing import ScoreSetting, TableScore, check_score, settle
-from ..models.gaussian import Fit
-from .enumeration import list_sets
+from ..graphs.equivalence import canonical
+from ..models.builtin import TableModel
+from ..models.choosing import check_score, score_name
+from ..models.fits import Fit, scored
+from .enumeration import list_sets, model_to_list
 from ..runtime.kernels import kernel
 from ..runtime.run import Run
-from ..search.missing import fit_filled
-from ..search.searching import derived_nodes, fit_sets, search_sets, with_derived
+from ..search.directions import settled_arcs
+from ..search.score_files import fit_sets, search_sets
+from ..search.tables import Terms, fit_table
 from ..solvers.integer import TOLERANCE, Program, Row, check_solver, solve
 from ..solvers.relaxation import Relaxation
 
@@ -157,13 +160,13 @@ def prove(
     rows = np.flatnonzero(keep)[x > 0.5]
     return rows, max(min(gap, float(regret[rows].sum()) - lp.bound), 0)
 
-# %% ../../nbs/07_proofs/01_bounds.ipynb #354ac4cc
+# %% ../../nbs/07_proofs/01_bounds.ipynb #83d9207e
 @dataclass(frozen=True)
 class SetMethod:
     """A method that works on scored sets, and lists them first if it is given a table."""
 
     solver: str = "scip"
-    score: ScoreSetting = None
+    score: Any = None
     penalty: float | None = None
     max_parents: int | None = None
 
@@ -175,36 +178,24 @@ class SetMethod:
         raise NotImplementedError
 
     def fit(self, table: Table, run: Run) -> Fit:
-        return fit_filled(
-            table, run, lambda filled: self._fit(filled, run), self.max_parents
-        )
+        terms = Terms(score_name(self.score), self.penalty, self.max_parents)
+        return fit_table(table, lambda plain: self._fit(plain, run), terms, run)
 
-    def _fit(self, table: Table, run: Run) -> Fit:
-        if not len(table.columns):
-            return Fit(table.rules.required_graph(), np.zeros(0), 0.0)
-        used, sources = (
-            settle(table, self.score, self.penalty),
-            derived_nodes(table, self.max_parents, run),
-        )
-        score = TableScore(table, **used)
-        scores = list_sets(table, score, self.max_parents, run)
-        involved = np.isin(scores.parents, list(sources)).any(axis=1) | np.isin(
-            scores.node, list(sources)
-        )
-        scores, whole = (
-            scores.subset(~involved | (scores.parents[:, 0] == scores.d)),
-            not run.stopped,
-        )
+    def _fit(self, plain: TableModel, run: Run) -> Fit:
+        model = model_to_list(plain, self.score, run)
+        scores = list_sets(plain.table, model, self.max_parents, run)
+        whole = not run.stopped
         found = self.fit_scores(scores, run if whole else Run(time_limit=0.3))
-        fit = replace(with_derived(table, score, found.dag, sources), settings=used)
+        dag = found.dag
+        if model.equivalent:
+            dag = canonical(dag, settled_arcs(plain.table, dag))
+        fit = scored(model, dag)
         if not whole or found.upper_bound is None:
             return fit
-        aside = ", with exact functions set aside" if sources else ""
-        note = f"The bound covers {scores.scope}{aside}."
         bound = fit.score + (found.upper_bound - found.score)
-        return replace(fit, upper_bound=bound, notes=(*fit.notes, note))
+        return replace(fit, upper_bound=bound, bound_scope=scores.scope)
 
-# %% ../../nbs/07_proofs/01_bounds.ipynb #09972328
+# %% ../../nbs/07_proofs/01_bounds.ipynb #e66ccfd9
 @dataclass(frozen=True)
 class Exact(SetMethod):
     """The best graph, with a proof; or at a time limit, the best found and an `upper_bound`.
@@ -220,4 +211,4 @@ class Exact(SetMethod):
         scores = pruned(scores)
         rows, gap = prove(scores, search_sets(scores, 1, run), self.solver, run)
         fit = fit_sets(scores, scores.graph(rows))
-        return replace(fit, upper_bound=fit.score + gap)
+        return replace(fit, upper_bound=fit.score + gap, bound_scope=scores.scope)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['text_view', 'html_view', 'Network', 'load']
 
-# %% ../../nbs/09_results/03_network.ipynb #3b605930
+# %% ../../nbs/09_results/03_network.ipynb #ade51e80
 from collections.abc import Hashable
 from dataclasses import dataclass, fields
 from html import escape
@@ -17,12 +17,13 @@ import pandas as pd
 from ..continuous.stability import Stability
 from ..graphs.digraphs import Digraph, Graph
 from ..graphs.equivalence import partly_directed
-from ..models.conditionals import Counts, probabilities
+from ..models.interface import Variable
 from .exports import export
-from .formats import bif, check_categorical, dagitty, dot, model_string
+from .formats import bif, dagitty, dot, model_string
+from .probabilities import probabilities
 from .saving import arc_columns, dumps, read_saved
-from ..runtime.errors import locate
-from ..runtime.writing import FilePath, replacing
+from ..runtime.errors import InputError, locate
+from ..runtime.writing import FilePath, write_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -39,10 +40,44 @@ def html_view(summary: str, edges: pd.DataFrame) -> str:
     text = escape(summary).replace("\n", "<br>")
     return f'<div class="tex2jax_ignore mathjax_ignore"><p>{text}</p>{arcs}</div>'
 
-# %% ../../nbs/09_results/03_network.ipynb #7194a5cf
+# %% ../../nbs/09_results/03_network.ipynb #fbda2f23
+_FIRM = 0.8  # a confidence
+_NO_GAP = 0.005  # which would be shown as 0.00
+
+
+def _size_line(net: "Network") -> str:
+    edges = net.edges
+    line = f"Nodes: {len(net.nodes):,}. "
+    line += f"Rows: {net.rows:,}. " if net.rows else ""
+    undecided = len(edges) - int(edges["oriented"].sum())
+    line += f"Arcs: {len(edges):,}, with the direction undecided for {undecided:,}."
+    if "confidence" in edges and (doubtful := int((edges.confidence < _FIRM).sum())):
+        line += f" Doubtful (confidence under {_FIRM}): {doubtful:,}."
+    return line
+
+
+def _score_line(net: "Network") -> str:
+    how = [f"method {net.method}"]
+    if score := net.settings.get("score"):
+        how.append(f"score {score}")
+    if penalty := net.settings.get("penalty"):
+        how.append(f"penalty {penalty:.3g}")
+    line = f"Score: {net.score:,.2f} ({', '.join(how)})."
+    if net.upper_bound is None:
+        return line
+    gap = net.upper_bound - net.score
+    margin = f"over {gap:,.2f} " if gap > _NO_GAP else ""
+    return f"{line} No graph scores {margin}higher."
+
+# %% ../../nbs/09_results/03_network.ipynb #3d56a775
 @dataclass(frozen=True, eq=False, repr=False)
 class Network:
-    """A DAG learned from data. A higher `score` is better."""
+    """A DAG with a fitted model for each column. A higher `score` is better.
+
+    >>> net = fasdag.learn(fasdag.simulate(5, seed=1).table)
+    >>> list(net.edges)
+    ['source', 'target', 'weight', 'gain', 'oriented', 'confidence']
+    """
 
     nodes: tuple[Hashable, ...]  # every column of the table, in its order
     edges: pd.DataFrame
@@ -53,14 +88,14 @@ class Network:
     settings: dict[str, Any]
     stopped_early: bool  # by a time limit or Ctrl-C
     notes: tuple[str, ...]
-    counts: dict[
-        Hashable, Counts
-    ]  # behind `probabilities`, if every column is categorical
+    models: dict[Hashable, Variable] | None  # of the usable columns, if fitted to rows
+    reversible: frozenset[tuple[Hashable, Hashable]]  # arcs that the class leaves open
+    tiers: tuple[tuple[Hashable, ...], ...]  # of the knowledge, earliest first
     raw: pd.DataFrame | None  # a continuous method's arcs and weights, before pruning
     stability: Stability | None  # of ProxiMAS or OptiMAS
 
     def to_networkx(self) -> Graph:
-        """A DiGraph of every node, whose arcs carry `weight`, `gain` and `oriented`."""
+        """A DiGraph of every node, whose arcs carry the other columns of `edges`."""
         graph = Digraph.from_arcs(len(self.nodes)).to_networkx(self.nodes)
         for arc in self.edges.to_dict("records"):
             graph.add_edge(
@@ -70,7 +105,17 @@ class Network:
 
     def cpdag(self) -> Graph:
         """The equivalence class, given any knowledge. An undecided arc appears both ways."""
-        return partly_directed(self.nodes, self._dag(), self.edges.oriented.to_numpy())
+        pairs = zip(self.edges.source, self.edges.target, strict=True)
+        fixed = np.array([pair not in self.reversible for pair in pairs], dtype=bool)
+        return partly_directed(self.nodes, self._dag(), fixed)
+
+    def fitted_models(self) -> dict[Hashable, Variable]:
+        """`models`, or an error that says how to get them."""
+        if self.models is None:
+            raise InputError(
+                "This network has no fitted parameters. Use fasdag.fit(net, table)."
+            )
+        return self.models
 
     def _dag(self) -> Digraph:
         columns = arc_columns(self.nodes, self.edges)
@@ -81,7 +126,7 @@ class Network:
         )
 
     def to_adjacency(self) -> pd.DataFrame:
-        """The weights, with a row for each source and a column for each target."""
+        """The weights, from row to column: 0 for no arc, and NaN for no slope."""
         names = pd.Index(self.nodes, tupleize_cols=False)
         return pd.DataFrame(self._dag().to_matrix(), names, names)
 
@@ -99,7 +144,8 @@ class Network:
 
     def to_bif(self) -> str:
         """For pgmpy, pyAgrum and others, with the probability tables."""
-        return bif({name: probabilities(self.counts, name) for name in self.counts})
+        models = self.fitted_models()
+        return bif({name: probabilities(models, name) for name in models})
 
     def to_json(self) -> str:
         """What `save` writes."""
@@ -107,11 +153,9 @@ class Network:
 
     def probabilities(self, node: Hashable) -> pd.DataFrame:
         """The distribution of `node` for each combination of its parents."""
-        check_categorical(bool(self.counts))
-        names = list(self.counts)
-        return probabilities(
-            self.counts, names[locate("probabilities", [node], names)[0]]
-        )
+        models = self.fitted_models()
+        names = list(models)
+        return probabilities(models, names[locate("probabilities", [node], names)[0]])
 
     def plot(
         self,
@@ -136,32 +180,11 @@ class Network:
 
     def save(self, path: FilePath) -> None:
         """Write JSON that `fasdag.load` reads, in this version and every later one."""
-        with replacing(path) as draft:
-            draft.write_text(self.to_json(), encoding="utf-8")
+        write_text(path, self.to_json())
 
     def summary(self) -> str:
         """A few lines on what was learned, and on anything unusual in the table."""
-        undecided = len(self.edges) - int(self.edges["oriented"].sum())
-        how, rows = (
-            f"method {self.method}",
-            f"Rows: {self.rows:,}. " if self.rows else "",
-        )
-        how += f", score {self.settings['score']}" if self.settings.get("score") else ""
-        how += (
-            f", penalty {self.settings['penalty']:.3g}"
-            if self.settings.get("penalty")
-            else ""
-        )
-        lines = [
-            f"Nodes: {len(self.nodes):,}. {rows}"
-            f"Arcs: {len(self.edges):,}, with the direction undecided for {undecided:,}.",
-            f"Score: {self.score:,.2f} ({how}).",
-        ]
-        if self.upper_bound is not None:
-            gap = self.upper_bound - self.score
-            lines[-1] += (
-                f" No graph scores {f'over {gap:,.2f} ' if gap > 0.005 else ''}higher."
-            )
+        lines = [_size_line(self), _score_line(self)]
         if self.stability and not self.stability.settled:
             lines.append("The order had not settled: see stability.")
         if self.stopped_early:
@@ -174,7 +197,14 @@ class Network:
     def _repr_html_(self) -> str:
         return html_view(self.summary(), self.edges)
 
-# %% ../../nbs/09_results/03_network.ipynb #1a3a4bdc
+# %% ../../nbs/09_results/03_network.ipynb #63ad367e
 def load(path: FilePath) -> Network:
-    """Read a network that `Network.save` wrote."""
+    """Read a network that `Network.save` wrote.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     fasdag.learn(fasdag.simulate(2).table).save(f"{folder}/net.json")
+    ...     fasdag.load(f"{folder}/net.json").nodes
+    ('x0', 'x1')
+    """
     return Network(**read_saved(path))

@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['arc_table', 'arc_columns', 'dumps', 'read_saved']
 
-# %% ../../nbs/09_results/02_saving.ipynb #8c7e5cca
+# %% ../../nbs/09_results/02_saving.ipynb #674b35af
 import json
 from collections.abc import Hashable, Sequence
+from math import isfinite
 from typing import Any
 
 import numpy as np
@@ -16,43 +17,43 @@ import pandas as pd
 from ..continuous.stability import Stability
 from ..graphs.acyclicity import topological_order
 from ..graphs.digraphs import Digraph
-from ..models.conditionals import Counts
+from fasdag.results.records import (
+    as_records,
+    from_records,
+    records_from_counts,
+    revived,
+)
 from ..runtime.errors import InputError
 from ..runtime.reading import open_text
 from ..runtime.writing import FilePath
 
-# %% ../../nbs/09_results/02_saving.ipynb #8d3709e8
-_FORMAT, _VERSION = "fasdag.network", 1
-_ENDS, _PLAIN = (
-    ("source", "target"),
-    ("score", "upper_bound", "rows", "method", "settings", "stopped_early"),
-)
+# %% ../../nbs/09_results/02_saving.ipynb #c14d5719
+_FORMAT = "fasdag.network"
+_VERSION = 2
+_ENDS = "source", "target"
+_PLAIN = "score", "upper_bound", "rows", "method", "settings", "stopped_early"
+_TYPES = {"oriented": bool, "lag": np.int64}  # of the columns that are not floats
 
 
 def arc_table(nodes: Sequence[Hashable], columns: dict[str, Any]) -> pd.DataFrame:
     """A table of arcs, from `columns` whose sources and targets are places in `nodes`."""
     names = np.fromiter(nodes, object, len(nodes))
-    ends = {
-        end: pd.Series(names[np.array(columns[end], int)], dtype=object)
-        for end in _ENDS
-    }
-    rest = {
-        key: np.array(columns[key], bool if key == "oriented" else float)
-        for key in columns
-        if key not in _ENDS
-    }
-    return pd.DataFrame(ends | rest)
+
+    def column(key: str) -> Any:
+        if key in _ENDS:
+            return pd.Series(names[np.array(columns[key], int)], dtype=object)
+        return np.array(columns[key], _TYPES.get(key, float))
+
+    return pd.DataFrame({key: column(key) for key in columns}, copy=False)
 
 
 def arc_columns(nodes: Sequence[Hashable], table: pd.DataFrame) -> dict[str, list[Any]]:
     """The reverse of `arc_table`."""
-    index, columns = (
-        {name: i for i, name in enumerate(nodes)},
-        {key: table[key].tolist() for key in table.columns},
-    )
+    index = {name: i for i, name in enumerate(nodes)}
+    columns = {key: table[key].tolist() for key in table.columns}
     return columns | {end: [index[name] for name in columns[end]] for end in _ENDS}
 
-# %% ../../nbs/09_results/02_saving.ipynb #aa392f3a
+# %% ../../nbs/09_results/02_saving.ipynb #ade6f83c
 def _as_json(value: object) -> Any:
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
@@ -63,68 +64,67 @@ def _as_json(value: object) -> Any:
 
 def dumps(net: dict[str, Any]) -> str:
     """The text of the file, from the fields of a `Network`."""
-    edges, raw, stability = (
-        arc_columns(net["nodes"], net["edges"]),
-        net["raw"],
-        net["stability"],
-    )
     content = {"format": _FORMAT, "version": _VERSION} | net
-    content["edges"] = edges | {
-        "gain": [None if gain == np.inf else gain for gain in edges["gain"]]
-    }
-    content["raw"] = None if raw is None else arc_columns(net["nodes"], raw)
-    content["counts"] = [
-        {"node": node, **family._asdict()} for node, family in net["counts"].items()
-    ]
-    content["stability"] = stability and {
-        "optimizer": stability.optimizer,
-        "history": stability.history.to_dict("list"),
-    }
+    content["edges"] = edges = arc_columns(net["nodes"], net["edges"])
+    for key in ("weight", "gain"):
+        edges[key] = [value if isfinite(value) else None for value in edges[key]]
+    pairs = zip(net["edges"].source, net["edges"].target, strict=True)
+    content["reversible"] = [pair in net["reversible"] for pair in pairs]
+    content["models"] = None if net["models"] is None else as_records(net["models"])
+    if net["raw"] is not None:
+        content["raw"] = arc_columns(net["nodes"], net["raw"])
+    if stability := net["stability"]:
+        history = stability.history.to_dict("list")
+        content["stability"] = {"optimizer": stability.optimizer, "history": history}
     return json.dumps(content, default=_as_json) + "\n"
 
-# %% ../../nbs/09_results/02_saving.ipynb #9f3169c5
-def _name(saved: Any) -> Any:
-    return tuple(map(_name, saved)) if isinstance(saved, list) else saved
+# %% ../../nbs/09_results/02_saving.ipynb #a67e187b
+def _from_version_1(content: dict[str, Any]) -> dict[str, Any]:
+    return content | {
+        "models": records_from_counts(content["counts"]) or None,
+        "reversible": [not oriented for oriented in content["edges"]["oriented"]],
+        "tiers": [],
+    }
 
-
-def _fields(content: dict[str, Any]) -> dict[str, Any]:
-    nodes, edges, raw, stability = (
-        _name(content["nodes"]),
-        content["edges"],
-        content["raw"],
-        content["stability"],
-    )
-    if len({len(column) for column in edges.values()}) > 1 or len(set(nodes)) < len(
-        nodes
-    ):
+# %% ../../nbs/09_results/02_saving.ipynb #088425eb
+def _edges(nodes: tuple[Hashable, ...], edges: dict[str, Any]) -> pd.DataFrame:
+    lengths = {
+        len(edges[key]) for key in (*_ENDS, "weight", "gain", "oriented", *edges)
+    }
+    if len(lengths) > 1 or len(set(nodes)) < len(nodes):
         raise ValueError("its lists do not match")
     if min(edges["source"] + edges["target"], default=0) < 0:
         raise ValueError("an arc has no node")
-    table = arc_table(
-        nodes, edges | {key: edges[key] for key in ("weight", "gain", "oriented")}
-    )
-    topological_order(
-        Digraph.from_arcs(len(nodes), np.transpose([edges[end] for end in _ENDS])),
-        nodes,
-    )
-    counts = {
-        _name(family["node"]): Counts(
-            _name(family["levels"]),
-            _name(family["parents"]),
-            np.array(family["cells"], int),
-            np.array(family["counts"], int),
-        )
-        for family in content["counts"]
-    }
-    return {key: content[key] for key in _PLAIN} | {
+    table = arc_table(nodes, edges)
+    arcs = np.transpose([edges[end] for end in _ENDS])
+    topological_order(Digraph.from_arcs(len(nodes), arcs), nodes)
+    return table.fillna({"gain": np.inf})
+
+
+def _fields(content: dict[str, Any]) -> dict[str, Any]:
+    nodes = revived(content["nodes"])
+    edges = _edges(nodes, content["edges"])
+    marked = zip(edges.source, edges.target, content["reversible"], strict=True)
+    fields = {key: content[key] for key in _PLAIN} | {
         "nodes": nodes,
-        "edges": table.fillna({"gain": np.inf}),
+        "edges": edges,
         "notes": tuple(content["notes"]),
-        "counts": counts,
-        "raw": raw and arc_table(nodes, raw),
-        "stability": stability
-        and Stability(pd.DataFrame(stability["history"]), stability["optimizer"]),
+        "tiers": revived(content["tiers"]),
+        "reversible": frozenset((a, b) for a, b, loose in marked if loose),
+        "models": None
+        if content["models"] is None
+        else from_records(content["models"]),
+        "raw": content["raw"] and arc_table(nodes, content["raw"]),
+        "stability": None,
     }
+    if saved := content["stability"]:
+        fields["stability"] = Stability(
+            pd.DataFrame(saved["history"]), saved["optimizer"]
+        )
+    return fields
+
+# %% ../../nbs/09_results/02_saving.ipynb #ec91068d
+_DAMAGE = ValueError, LookupError, TypeError, AttributeError, RecursionError
 
 
 def read_saved(path: FilePath) -> dict[str, Any]:
@@ -136,18 +136,11 @@ def read_saved(path: FilePath) -> dict[str, Any]:
         if content["format"] != _FORMAT:
             raise ValueError(f"its format is {content['format']!r}")
         if content["version"] <= _VERSION:
-            return _fields(content)
-    except (
-        ValueError,
-        LookupError,
-        TypeError,
-        AttributeError,
-        RecursionError,
-    ) as error:
-        reason = (
-            f"it lacks {error}"
-            if isinstance(error, KeyError)
-            else str(error).rstrip(".")
-        )
+            return _fields(
+                _from_version_1(content) if content["version"] == 1 else content
+            )
+    except _DAMAGE as error:
+        lacking = isinstance(error, KeyError)
+        reason = f"it lacks {error}" if lacking else str(error).rstrip(".")
         raise InputError(f"{str(path)!r} is not a saved network: {reason}.") from None
     raise InputError(f"{str(path)!r} was saved by a newer fasdag. Upgrade to open it.")

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Function', 'compiler', 'kernel', 'subkernel', 'inlined', 'generic', 'version']
 
-# %% ../../nbs/11_runtime/01_kernels.ipynb #5b361632
+# %% ../../nbs/11_runtime/01_kernels.ipynb #9b02bfa5
 import hashlib
 import logging
 import re
@@ -15,9 +15,10 @@ from functools import cache, wraps
 from importlib.resources import files
 from typing import Any, TypeVar, cast
 
-from numba import config, njit, types
+from numba import config, njit
 from numba.core import event
-from numba.extending import overload, register_jitable
+
+from .linking import OPTIONS, link, widened
 
 # %% ../../nbs/11_runtime/01_kernels.ipynb #d4b3063c
 # An import from the package: `from .x`, `from ..part.x` or `from fasdag.part.x`.
@@ -33,23 +34,10 @@ def _source_digest(part: str, module: str) -> str:
         digest.update(imported.encode())
     return digest.hexdigest()[:12]
 
-# %% ../../nbs/11_runtime/01_kernels.ipynb #5304ae27
+# %% ../../nbs/11_runtime/01_kernels.ipynb #135a6ad1
 Function = TypeVar("Function", bound=Callable[..., Any])
-_OPTIONS: dict[str, Any] = {
-    "fastmath": {"reassoc", "contract", "nsz", "arcp"},
-    "error_model": "numpy",
-    "no_cfunc_wrapper": True,
-    "_nrt": False,
-}
 
-
-def _widen(argument: Any) -> Any:
-    """Left alone, numba compiles a callee for each constant and width of integer."""
-    argument = types.unliteral(argument)
-    signed = isinstance(argument, types.Integer) and argument.signed
-    return types.int64 if signed else argument
-
-# %% ../../nbs/11_runtime/01_kernels.ipynb #249699f7
+# %% ../../nbs/11_runtime/01_kernels.ipynb #417dcd92
 def kernel(function: Function) -> Function:
     """Compile `function` on its first call. It must not allocate arrays."""
     if config.DISABLE_JIT:
@@ -59,28 +47,29 @@ def kernel(function: Function) -> Function:
     if cached:  # numba names its cache files after this
         function.__qualname__ += "_" + _source_digest(*module)
     try:
-        compiled = njit(nogil=True, cache=cached, **_OPTIONS)(function)
+        compiled = njit(nogil=True, cache=cached, **OPTIONS)(function)
     except RuntimeError:  # no folder is writable
-        compiled = njit(nogil=True, **_OPTIONS)(function)
+        compiled = njit(nogil=True, **OPTIONS)(function)
     template = compiled.get_call_template
 
-    def widened(arguments: Any, named: Any) -> Any:
-        return template(tuple(map(_widen, arguments)), named)
+    def widening(arguments: Any, named: Any) -> Any:
+        return template(tuple(map(widened, arguments)), named)
 
-    compiled.get_call_template = widened
+    compiled.get_call_template = widening
     return cast(Function, compiled)
 
-# %% ../../nbs/11_runtime/01_kernels.ipynb #19015ec0
+# %% ../../nbs/11_runtime/01_kernels.ipynb #540f9f57
 def subkernel(function: Function) -> Function:
     """Compile `function` when a kernel calls it."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    link(function, lambda first: function)
+    return function
 
 
 def inlined(function: Function) -> Function:
     """Make `function` part of each kernel that calls it."""
     return cast(Function, njit(inline="always")(function))
 
-# %% ../../nbs/11_runtime/01_kernels.ipynb #af77ce42
+# %% ../../nbs/11_runtime/01_kernels.ipynb #32136c0d
 _versions: dict[tuple[Callable[..., Any], type], Callable[..., Any]] = {}
 
 
@@ -91,10 +80,7 @@ def generic(contract: Function) -> Function:
     def dispatch(first: Any, *rest: Any) -> Any:
         return _versions[dispatch, type(first)](first, *rest)
 
-    @overload(dispatch, jit_options=_OPTIONS, strict=False)  # type: ignore[untyped-decorator]
-    def _(first: Any, *rest: Any) -> Any:
-        return _versions[dispatch, first.instance_class]
-
+    link(dispatch, lambda first: _versions[dispatch, first.instance_class])
     return cast(Function, dispatch)
 
 

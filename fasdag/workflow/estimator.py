@@ -5,78 +5,39 @@
 # %% auto #0
 __all__ = ['DAGLearner']
 
-# %% ../../nbs/10_workflow/02_estimator.ipynb #05bbc8c6
+# %% ../../nbs/10_workflow/02_estimator.ipynb #6828e9e6
+from os import PathLike
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from sklearn.base import BaseEstimator
-from sklearn.linear_model import LogisticRegression
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_is_fitted, validate_data
 
+from ..data.encoding import encode
 from ..data.knowledge import Knowledge
-from ..data.tables import Types, as_frame, as_table
-from ..graphs.digraphs import Floats, Ints
-from ..models.blocks import features
+from ..data.tables import Types, as_frame
 from ..runtime.errors import InputError, some
-from .learning import Method, configured, learn
+from .learning import learn
+from .methods import configured
 
-# %% ../../nbs/10_workflow/02_estimator.ipynb #22388e0e
-def _log_likelihood(
-    X: Floats, arity: Ints, node: int, parents: list[int], trained: int
-) -> float:
-    """Of the rows from `trained` on, under a fit to those before."""
-    y, r, given = X[:, node], arity[node], X[:, parents]
-    train, test = (
-        ~np.isnan(y) & rows
-        for rows in (np.arange(len(X)) < trained, np.arange(len(X)) >= trained)
-    )
-    if r and arity[parents].all():
-        group = np.unique(np.nan_to_num(given, nan=-1), axis=0, return_inverse=True)[
-            1
-        ].ravel()
-        counts = np.full((group.max() + 1, r), 1 / r)
-        np.add.at(counts, (group[train], y[train].astype(int)), 1)
-        return float(
-            np.log(
-                counts[group[test], y[test].astype(int)]
-                / counts[group[test]].sum(axis=1)
-            ).sum()
-        )
-    Z = np.column_stack(
-        [np.zeros(len(X)), *(features(X[:, u], arity[u], False) for u in parents)]
-    )
-    Z = np.nan_to_num(
-        (Z - np.nanmean(Z[:trained], axis=0))
-        / (np.nanstd(Z[:trained], axis=0) + 1e-300)
-    )
-    Z[:, np.ptp(Z[:trained], axis=0) == 0] = 0
-    if r:
-        model, chance = (
-            LogisticRegression(C=10, max_iter=1000).fit(Z[train], y[train]),
-            np.zeros((len(X), r)),
-        )
-        chance[:, model.classes_.astype(int)] = model.predict_proba(Z)
-        chance = (chance * trained + 1 / r) / (trained + 1)
-        return float(np.log(chance[test, y[test].astype(int)]).sum())
-    Z[:, 0], y = 1, y - y[train].mean()
-    residual = y - Z @ np.linalg.lstsq(Z[train], y[train])[0]
-    variance = max(residual[train].var(), 1e-12 * y[train].var())
-    return float(
-        -(np.log(2 * np.pi * variance) + residual[test] ** 2 / variance).sum() / 2
-    )
-
-# %% ../../nbs/10_workflow/02_estimator.ipynb #755f9e87
+# %% ../../nbs/10_workflow/02_estimator.ipynb #b460ba45
 class DAGLearner(BaseEstimator):  # type: ignore[misc]
     """`fasdag.learn` as a scikit-learn estimator. The result is `network_`.
 
-    `criterion` is the method's `score`. It, `penalty`, `max_parents`, `effort` and `l1` override
-    the method's own settings unless they are None, so that a grid can range over them.
+    `criterion` is the method's `score`. It, `penalty`, `max_parents`, `effort` and `l1`
+    override the method's own settings unless they are None, so that a grid can range
+    over them.
+
+    >>> table = fasdag.simulate(5, degree=3).table
+    >>> linked = fasdag.DAGLearner().fit(table[:800])
+    >>> unlinked = fasdag.DAGLearner(max_parents=0).fit(table[:800])
+    >>> linked.score(table[800:]) > unlinked.score(table[800:])
+    True
     """
 
     def __init__(
         self,
-        method: str | Method = "order",
+        method: Any = "order",
         *,
         criterion: Any = None,
         penalty: float | None = None,
@@ -88,59 +49,76 @@ class DAGLearner(BaseEstimator):  # type: ignore[misc]
         time_limit: float | None = None,
         seed: int = 0,
     ) -> None:
-        self.method, self.criterion, self.penalty, self.max_parents = (
-            method,
-            criterion,
-            penalty,
-            max_parents,
+        self.method = method
+        self.criterion = criterion
+        self.penalty = penalty
+        self.max_parents = max_parents
+        self.effort = effort
+        self.l1 = l1
+        self.knowledge = knowledge
+        self.types = types
+        self.time_limit = time_limit
+        self.seed = seed
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        tags.input_tags.sparse = True
+        tags.input_tags.string = True
+        return tags
+
+    def _checked(self, X: Any, first: bool) -> Any:
+        if hasattr(X, "columns") or isinstance(X, str | PathLike | dict):
+            return as_frame(X, least=1 + first)
+        return validate_data(
+            self,
+            X,
+            reset=first,
+            dtype=None,
+            accept_sparse=["csr", "csc"],
+            ensure_all_finite=False,
+            ensure_min_samples=1 + first,
         )
-        self.effort, self.l1, self.knowledge, self.types = effort, l1, knowledge, types
-        self.time_limit, self.seed = time_limit, seed
 
     def fit(self, X: Any, y: None = None) -> Self:
-        """Learn the graph. The rows are kept, for `score`."""
-        settings = {
-            name: getattr(self, name)
-            for name in ("penalty", "max_parents", "effort", "l1")
-        }
-        method = configured(self.method, settings | {"score": self.criterion})
-        self._rows = as_frame(X).copy()
-        table = as_table(self._rows, self.types, self.knowledge)
+        """Learn the graph."""
+        names = "penalty", "max_parents", "effort", "l1"
+        settings = {name: getattr(self, name) for name in names}
         self.network_ = learn(
-            table, method, time_limit=self.time_limit, seed=self.seed, progress=False
+            self._checked(X, first=True),
+            configured(self.method, settings | {"score": self.criterion}),
+            knowledge=self.knowledge,
+            types=self.types,
+            time_limit=self.time_limit,
+            seed=self.seed,
+            progress=False,
         )
-        kinds = zip(
-            table.nodes,
-            np.where(table.arity, "categorical", "numeric").tolist(),
-            strict=True,
-        )
-        self._types, self.n_features_in_ = dict(kinds), len(table.names)
+        self.n_features_in_ = len(self.network_.nodes)
         return self
 
     def score(self, X: Any, y: None = None) -> float:
-        """The mean log-likelihood of the rows of `X`. Higher is better."""
+        """The mean log-likelihood of the rows of `X`. Higher is better.
+
+        A level that the training rows lacked counts as a missing cell.
+        """
         check_is_fitted(self)
-        rows, names, graph = (
-            as_frame(X, least=1),
-            list(self._types),
-            self.network_.to_networkx(),
-        )
-        if lacking := [name for name in names if name not in rows.columns]:
+        rows, models = self._checked(X, first=False), self.network_.fitted_models()
+        if hasattr(rows, "columns") and (
+            lacking := [x for x in models if x not in rows]
+        ):
             raise InputError(
                 f"The table lacks {some(lacking)}, which the graph was learned on."
             )
-        if not hasattr(X, "columns") and rows.shape[1] != self.n_features_in_:
-            raise InputError(
-                f"X has {rows.shape[1]} columns, and not {self.n_features_in_}."
-            )
-        both = as_table(pd.concat([self._rows[names], rows[names]]), self._types)
-        values, arity, node = (
-            both.matrix(),
-            both.arity,
-            {name: i for i, name in enumerate(both.nodes)},
-        )
-        families = ((node[name], [node[u] for u in graph.pred[name]]) for name in names)
-        return sum(
-            _log_likelihood(values, arity, *family, len(self._rows))
-            for family in families
-        ) / len(rows)
+        names = list(models)
+        if not hasattr(rows, "columns"):
+            rows = as_frame(rows, least=1).set_axis(list(self.network_.nodes), axis=1)
+        levels = [model.levels for model in models.values()]
+        X = encode(rows, names, levels, unseen="missing")
+        total = 0.0
+        for node, model in enumerate(models.values()):
+            family = X[:, [node, *map(names.index, model.parents)]]
+            family = family[~np.isnan(family).any(axis=1)]
+            total += model.conditional.log_probability(
+                family[:, 0], family[:, 1:]
+            ).sum()
+        return float(total / len(X))

@@ -75,7 +75,7 @@ def _check_formats(table: Any, outputs: Sequence[str]) -> None:
     if ".modelstring" in extensions:
         check_model_names(table.names)
 
-# %% ../../nbs/10_workflow/04_learn_command.ipynb #4bd7f902
+# %% ../../nbs/10_workflow/04_learn_command.ipynb #48660699
 @click.command("learn")
 @search_options
 @click.option(
@@ -98,7 +98,7 @@ def learn_command(file: str, outputs: Sequence[str], **options: Any) -> int:
     """
     from fasdag.results.exports import WRITERS
     from fasdag.runtime.reading import rereadable
-    from fasdag.workflow.learning import configured
+    from fasdag.workflow.methods import configured
 
     settings = take(options, "score", "penalty", "max_parents", *_SETTING_NAMES)
     method = configured(options["method"], settings)
