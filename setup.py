@@ -27,7 +27,7 @@ setup(
     license_expression=settings["license"],
     python_requires=">=" + settings["min_python"],
     packages=find_packages(include=["fasdag", "fasdag.*"]),
-    package_data={"fasdag": ["py.typed"]},
+    package_data={"fasdag": ["py.typed"], "fasdag.graphs": ["web/*"]},
     install_requires=settings["requirements"].split(),
     extras_require=extras,
     entry_points={

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['GREY', 'node_patch', 'draw_graph']
 
-# %% ../../nbs/01_graphs/07_drawing.ipynb #c3f0cfdf
+# %% ../../nbs/01_graphs/07_drawing.ipynb #ccb67540
 from typing import Any
 
 import numpy as np
@@ -16,8 +16,9 @@ from matplotlib.patches import Ellipse, FancyArrowPatch, FancyBboxPatch, Patch
 from matplotlib.path import Path
 
 from .digraphs import Floats
-from .layout import INCH, NO_TIER, Layout
+from .layout import INCH, NO_TIER, Layout, shelved
 from fasdag.graphs.scenes import (
+    BAND_FILL,
     FIRM,
     FONT_SIZE,
     Key,
@@ -101,9 +102,8 @@ def _draw_arcs(pen: _Pen, scene: Scene, layout: Layout) -> None:
         if arc["lag"]:
             pen.text(route.label, str(arc["lag"]), FONT_SIZE - 1, bbox=_BACKING)
 
-# %% ../../nbs/01_graphs/07_drawing.ipynb #14558e73
+# %% ../../nbs/01_graphs/07_drawing.ipynb #f6646cbf
 _MARGIN = 8.0  # points
-_BAND = "#eaf0f6"
 
 
 def _draw_tiers(pen: _Pen, scene: Scene, corners: Floats, span: Floats) -> None:
@@ -113,28 +113,13 @@ def _draw_tiers(pen: _Pen, scene: Scene, corners: Floats, span: Floats) -> None:
         heights = corners[tier == number, 1]
         bottom = heights.min() - _MARGIN
         top = heights.max() + _MARGIN
-        pen.ax.fill_between([left, right], bottom, top, color=_BAND, lw=0, zorder=0)
+        pen.ax.fill_between([left, right], bottom, top, color=BAND_FILL, lw=0, zorder=0)
         place = (left + _MARGIN, (bottom + top) / 2)
         pen.text(place, f"tier {number}", FONT_SIZE - 1, color=GREY, rotation=90)
 
-# %% ../../nbs/01_graphs/07_drawing.ipynb #d86bfb64
+# %% ../../nbs/01_graphs/07_drawing.ipynb #a98cffac
 _MOST_ASIDE = 40
 _LEAST_WIDTH = 280.0  # points
-
-
-def _shelved(sizes: Floats, width: float) -> Floats:
-    """Centres for boxes set like words in a paragraph that starts at the origin."""
-    steps = sizes[:, 0] + _MARGIN
-    line_height = sizes[:, 1].max() + _MARGIN / 2
-    centres = np.zeros_like(sizes)
-    x = line = 0
-    for node, step in enumerate(steps):
-        if x + step > width:
-            x = 0
-            line += 1
-        centres[node] = x + sizes[node, 0] / 2, -(line + 0.5) * line_height
-        x += step
-    return centres
 
 
 def _draw_aside(pen: _Pen, scene: Scene, corner: Floats, width: float) -> Floats:
@@ -145,7 +130,7 @@ def _draw_aside(pen: _Pen, scene: Scene, corner: Floats, width: float) -> Floats
     if count > _MOST_ASIDE:
         heading += f" (the first {_MOST_ASIDE} of {count:,})"
     pen.text(corner, heading, FONT_SIZE - 1, color=GREY, ha="left", va="bottom")
-    centres = _shelved(box_sizes(named), max(width, _LEAST_WIDTH)) + corner
+    centres = shelved(box_sizes(named), max(width, _LEAST_WIDTH)) + corner
     heading_end = corner + (len(heading) * FONT_SIZE / 2, FONT_SIZE)
     return np.vstack([_draw_nodes(pen, named, centres), heading_end])
 

@@ -1,0 +1,133 @@
+"""The interactive page, in a real browser. These tests skip where there is none."""
+
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from fasdag.graphs.pages import page_of
+from fasdag.graphs.scenes import scene_of
+from fasdag.graphs.simulation import random_dag
+
+BROWSERS = ["chromium", "chromium-browser", "google-chrome"]
+NAMES = ["</script><b>bold</b>", "<!--<script>", "$scene ${x}", 'a "b" & \\', "天气"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    programs = [path for path in map(shutil.which, BROWSERS) if path]
+    if not programs:
+        pytest.skip("Chromium is not installed")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=programs[0])
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Opens some HTML offline. It must fetch nothing more, and log no error."""
+    tab = browser.new_page(offline=True, viewport={"width": 1000, "height": 640})
+    requests = []
+    errors = []
+    tab.on("request", lambda request: requests.append(request.url))
+    tab.on("pageerror", lambda error: errors.append(error))
+    tab.on("console", lambda line: errors.append(line.text))
+    path = tmp_path / "visited.html"
+
+    def visit(html):
+        path.write_text(html, encoding="utf-8")
+        tab.goto(path.as_uri())
+        return tab
+
+    yield visit
+    tab.close()
+    assert (errors, set(requests)) == ([], {path.as_uri()})
+
+
+def chain(names, **columns):
+    edges = pd.DataFrame({"source": names[:-1], "target": names[1:], **columns})
+    return scene_of(names, edges)
+
+
+def names_of(tab, selector):
+    return set(
+        tab.evaluate("s => cy.nodes(s).map(node => node.data('name'))", selector)
+    )
+
+
+def place_of(tab, node):
+    return tab.evaluate("id => cy.getElementById(id).renderedPosition()", str(node))
+
+
+def find(tab, name):
+    tab.fill("#search", name)
+    tab.press("#search", "Enter")
+
+
+def test_pan_zoom_click_and_slide(visit):
+    scene = chain(list("abcd"), weight=[0.5, np.nan, -2], confidence=[1, 0.6, 0.9])
+    tab = visit(page_of(scene).html)
+    start = place_of(tab, 1)
+    tab.mouse.move(20, 20)
+    tab.mouse.down()
+    tab.mouse.move(120, 20, steps=4)
+    tab.mouse.up()
+    assert place_of(tab, 1)["x"] > start["x"] + 50
+    zoom = tab.evaluate("cy.zoom()")
+    tab.mouse.wheel(0, 100)
+    tab.wait_for_function("zoom => cy.zoom() < zoom", arg=zoom)
+
+    tab.mouse.click(**place_of(tab, 1))
+    assert names_of(tab, ".near") == set("abc") and names_of(tab, ".far") == {"d"}
+    assert "weight 0.5, confidence 1.00" in tab.inner_text("#chosen")
+    assert "no single slope, confidence 0.60" in tab.inner_text("#chosen")
+
+    tab.fill("#slider", "0.9")
+    assert tab.inner_text("#count") == "2 of 3 arcs"
+    assert tab.evaluate("cy.edges(':visible').length") == 2
+    assert names_of(tab, ".near") == set("ab")
+    tab.keyboard.press("Escape")
+    assert not names_of(tab, ".far")
+
+
+def test_names_stay_text_in_a_notebook_frame(visit):
+    page = page_of(chain(NAMES), summary=NAMES[0])
+    frame = visit('<meta charset="utf-8">' + page._repr_html_()).frames[1]
+    assert frame.inner_text("#summary") == NAMES[0]
+    assert frame.is_hidden("#slider")  # since these arcs have no confidence
+    for name in NAMES:
+        find(frame, name)
+        assert frame.inner_text("#chosen h2") == name
+    assert frame.locator("b").count() == 0
+
+
+def test_tiers_lags_and_factors(visit):
+    arcs = [("a", "a", 1), ("a", "b", 0), ("a", "b", 2), ("b", "a", 1), ("h", "b", 0)]
+    edges = pd.DataFrame(arcs, columns=["source", "target", "lag"])
+    scene = scene_of(["a", "b", "h", "alone"], edges, [["a"], ["b"]], ["h"])
+    tab = visit(page_of(scene).html)
+    assert place_of(tab, 0)["y"] < place_of(tab, 1)["y"] < place_of(tab, 3)["y"]
+    lags = tab.evaluate("cy.edges().map(arc => arc.style('label'))")
+    assert lags == ["1", "", "2", "1", ""]
+    assert "hidden factor" in tab.inner_text("#legend")
+
+
+def test_a_graph_with_no_arcs(visit):
+    tab = visit(page_of(chain(["alone"])).html)
+    find(tab, "ALO")
+    assert tab.inner_text("#chosen").split("\n")[0] == "alone"
+
+
+def test_two_thousand_nodes(visit):
+    names = [f"gene {i}" for i in range(2000)]
+    graph = random_dag(2000, degree=3).to_networkx(names)
+    edges = pd.DataFrame(list(graph.edges), columns=["source", "target"])
+    tab = visit(page_of(scene_of(names, edges)).html)
+    find(tab, "gene 12")
+    near = {"gene 12", *graph.pred["gene 12"], *graph.succ["gene 12"]}
+    assert len(near) > 1 and names_of(tab, ".near") == near
+    assert tab.evaluate("cy.zoom()") >= 1  # so that their names can be read
+    neighbour = tab.inner_text("#chosen button")
+    tab.click("#chosen button")
+    assert tab.inner_text("#chosen h2") == neighbour
