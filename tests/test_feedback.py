@@ -2,6 +2,7 @@
 
 import signal
 import threading
+import time
 from itertools import permutations
 
 import matplotlib.pyplot as plt
@@ -14,9 +15,11 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import fasdag
-from fasdag.feedback import strategy
+from fasdag.feedback import programs, strategy
+from fasdag.feedback.greedy import RULES, greedy_order
 from fasdag.feedback.programs import PROGRAMS
 from fasdag.feedback.strategy import FAS_METHODS
+from fasdag.solvers import scip
 
 WEIGHTS = st.sampled_from(
     [st.integers(-1, 4), st.floats(0.01, 1), st.integers(-9, 12).map(lambda e: 10.0**e)]
@@ -81,8 +84,9 @@ def test_every_method_gives_a_valid_cut_and_bound(method, graph, kept):
     assert cut.lower_bound - slack <= optimum <= cut.weight + slack
     assert not cut.optimal or cut.weight <= optimum + slack
     assert cut.optimal or method not in ("auto", "exact", *PROGRAMS)
-    for u, v, key in cut.arcs:
-        assert graph.edges[u, v, key]["weight"] != 0 or nx.has_path(rest, v, u)
+    for u, v, _ in cut.arcs:
+        weightless = not any(arc["weight"] for arc in graph[u][v].values())
+        assert not weightless or nx.has_path(rest, v, u)
 
 
 @pytest.mark.parametrize("solver", ["scip", "gurobi"])
@@ -216,6 +220,45 @@ def test_ctrl_c_raises_with_a_valid_answer(method, solver):
     with pytest.raises(fasdag.Interrupted) as stop:
         fasdag.feedback_arc_set(graph, method, solver=solver)
     assert stop.value.result.stopped_early and without(graph, stop.value.result)
+
+
+def test_ctrl_c_ends_one_long_relaxation(monkeypatch):
+    """The first relaxation of this tournament is long, with no callback in it."""
+    weights = np.random.default_rng(0).random((60, 60))
+    statuses = []
+
+    def interrupted(model, errors, run):
+        threading.Timer(1, signal.raise_signal, [signal.SIGINT]).start()
+        optimise(model, errors, run)
+        statuses.append((model.getStatus(), model.getNNodes()))
+
+    optimise = scip._optimise
+    monkeypatch.setattr(scip, "_optimise", interrupted)
+    with pytest.raises(fasdag.Interrupted) as stop:
+        fasdag.feedback_arc_set(weights, "tournament")
+    assert statuses in ([("userinterrupt", 0)], [("userinterrupt", 1)])
+    assert 0 <= stop.value.result.lower_bound < stop.value.result.weight
+
+
+def test_ctrl_c_twice_in_a_callback_keeps_the_answer(monkeypatch):
+    def interrupting(*arguments):
+        for _ in range(2):
+            signal.raise_signal(signal.SIGINT)
+            time.sleep(0.1)
+        monkeypatch.undo()
+        return programs.uncut_cycles(*arguments)
+
+    graph = random_graph(110, 1300)
+    monkeypatch.setattr(programs, "uncut_cycles", interrupting)
+    with pytest.raises(fasdag.Interrupted) as stop:
+        fasdag.feedback_arc_set(graph, "lazy-cover")
+    assert without(graph, stop.value.result)
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_a_single_rule_runs_on_the_graph_as_given(rule):
+    W = nx.to_numpy_array(random_graph(50, 120))
+    assert fasdag.feedback_arc_set(W, rule).order == greedy_order(W, rule).tolist()
 
 
 @pytest.mark.parametrize(("d", "arcs"), [(0, 0), (6, 12), (40, 400), (200, 300)])

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['TABLE_FORMATS', 'Writer', 'Writers', 'CUT_WRITERS', 'WRITERS', 'write_table', 'export']
 
-# %% ../../nbs/09_results/01_exports.ipynb #bd1016dc
+# %% ../../nbs/09_results/01_exports.ipynb #f7471c35
 import csv
 import logging
 import re
@@ -19,6 +19,7 @@ from typing import Any
 
 import pandas as pd
 
+from .formats import cut_style, dot
 from ..runtime.reading import extension
 from fasdag.runtime.writing import (
     NOT_XML,
@@ -113,7 +114,7 @@ def _write_picture(result: Any, path: FilePath) -> None:
             "to .svg, or set matplotlib's font.family to a font that has them."
         )
 
-# %% ../../nbs/09_results/01_exports.ipynb #17738f42
+# %% ../../nbs/09_results/01_exports.ipynb #6f21367c
 Writer = Callable[[Any, FilePath], None]
 Writers = dict[str, Writer]
 
@@ -125,11 +126,12 @@ def _text(method: str) -> Writer:
 CUT_WRITERS: Writers = {
     **dict.fromkeys(TABLE_FORMATS, _write_arcs),
     **dict.fromkeys([".png", ".svg", ".pdf"], _write_picture),
+    ".graphml": _write_graphml,
+    ".dot": lambda cut, path: write_text(path, dot(cut.to_networkx(), cut_style)),
 }
 WRITERS: Writers = {
     **CUT_WRITERS,
     ".adjacency.csv": _write_adjacency,
-    ".graphml": _write_graphml,
     ".json": _text("to_json"),
     ".json.gz": _text("to_json"),
     ".dot": _text("to_dot"),

@@ -150,14 +150,21 @@ def checked_table(file: FilePath, options: Options) -> "Table":
     interventions = _interventions(options.pop("intervention"))
     return as_table(frame, types, options.pop("knowledge"), interventions)
 
-# %% ../../nbs/10_workflow/03_options.ipynb #9dd5f7ea
+# %% ../../nbs/10_workflow/03_options.ipynb #836d90d5
 INTERRUPTED = 130
 
 
 def deliver(
-    search: Callable[[], Any], inputs: list[str], outputs: Sequence[str], writers: Any
+    search: Callable[[], Any],
+    inputs: list[str],
+    outputs: Sequence[str],
+    writers: Any,
+    report: Callable[[Any], int] = lambda _: 0,
 ) -> int:
-    """Run `search`, write its result and print its summary. Returns the exit status."""
+    """Run `search`, write its result and print its summary. Returns the exit status.
+
+    `report` may write more about the result, and returns the status of a full run.
+    """
     from fasdag.results.exports import export
 
     files = [path for path in dict.fromkeys(outputs) if path != "-"]
@@ -179,7 +186,8 @@ def deliver(
             failures.append(error)
     if "-" in outputs:  # last, in case the pipe closes
         export(result, "-", writers)
+    verdict = report(result)
     if failures:
         raise failures[0]
     click.echo(result.summary(), err=True)
-    return status
+    return status or verdict
