@@ -1,5 +1,12 @@
 """Each way out, read back by the tool that it is meant for."""
 
+import csv
+import logging
+import os
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from xml.etree import ElementTree
+
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -12,6 +19,7 @@ from pgmpy.inference import VariableElimination
 from pgmpy.readwrite import BIFReader
 
 import fasdag
+from fasdag.workflow.cli import main
 
 NAMES = ["two words", 'say "hi"', "größe", "<b>x</b>", "=1+1", "table", "7", "back\\"]
 LEVELS = {"low": "<=50K", "mid": ">50K", "high": "1.5 or */ more"}
@@ -97,3 +105,90 @@ def test_a_failed_export_writes_nothing(tmp_path):
     with pytest.raises(fasdag.InputError, match="all categorical"):
         fasdag.learn(fasdag.simulate(3).table).export(tmp_path / "net.bif")
     assert not list(tmp_path.iterdir())
+
+
+def chain(names, categorical=0):
+    table = fasdag.simulate(len(names), degree=len(names) - 1, categorical=categorical)
+    return fasdag.learn(table.table.set_axis(names, axis=1))
+
+
+def test_no_name_splits_a_row_or_starts_a_formula(tmp_path):
+    net = chain(["a\r=1+1", "\t@x", "-log10(p)", "# of rooms"])
+    for name in ("net.csv", "net.adjacency.csv"):
+        net.export(path := tmp_path / name)
+        with path.open(newline="") as file:
+            rows = list(csv.reader(file))
+        assert len(set(map(len, rows))) == 1
+        assert not any(row[0].lstrip().startswith(("=", "-", "@")) for row in rows)
+        again = fasdag.read_graph(path)
+        assert len(again.edges) == len(net.edges)
+        assert {"-log10(p)", "# of rooms"} < set(again.names)
+
+
+@pytest.mark.parametrize("name", ["n.csv", "n.adjacency.csv", "n.graphml", "n.dot"])
+def test_an_arc_with_no_slope_and_further_columns(tmp_path, name):
+    net = chain(["a", "b", "c"])
+    net = replace(net, edges=net.edges.assign(weight=np.nan, confidence=0.5, lag=0))
+    net.export(tmp_path / name)
+    assert arcs(fasdag.read_graph(tmp_path / name, weight=None)) == arcs(net)
+    assert "nan" not in (tmp_path / name).read_text()
+
+
+def test_bif_tells_names_apart_in_any_script_and_case(tmp_path):
+    net = chain(["天气", "路况", "T", "t"], categorical=1)
+    net.export(path := tmp_path / "net.bif")
+    model = BIFReader(str(path)).get_model()
+    assert model.check_model() and len(model.edges) == len(net.edges)
+    assert len({name.lower() for name in model}) == gum.loadBN(str(path)).size() == 4
+    assert all(name.strip("_0123456789") for name in model)
+
+
+def test_dagitty_escapes_only_quotes():
+    text = chain(["a\\b", 'say "hi"', "end\\"]).to_dagitty()
+    assert {'"a\\b"', '"say \\"hi\\""', '"end\\ "'} < set(text.splitlines())
+
+
+@pytest.mark.parametrize("name", ["net.graphml", "net.svg"])
+def test_xml_is_well_formed_and_holds_names_as_text(tmp_path, caplog, name):
+    chain(["bell\x07", "天气", "<b>"]).export(tmp_path / name)
+    elements = ElementTree.parse(tmp_path / name).iter()
+    texts = {element.get("id") or element.text for element in elements}
+    assert {"天气", "<b>"} < texts and "font" not in caplog.text
+
+
+def test_a_missing_font_gives_one_message(tmp_path, caplog, recwarn):
+    with caplog.at_level(logging.WARNING, "fasdag"):
+        chain(["\U00013000", "\U00013001\U00013002"]).export(tmp_path / "net.png")
+    assert caplog.text.count("font lacks") == 1
+    assert not [warning for warning in recwarn if "Glyph" in str(warning.message)]
+
+
+def test_what_is_saved_gzipped_loads(tmp_path):
+    net = chain(["a", "b"])
+    for write in (net.save, net.export):
+        write(path := tmp_path / "net.json.gz")
+        assert fasdag.load(path).edges.equals(net.edges)
+
+
+def test_a_pipe_stays_a_pipe(tmp_path):
+    net = chain(["a", "b"])
+    os.mkfifo(pipe := tmp_path / "net.dot")
+    with ThreadPoolExecutor() as pool:
+        received = pool.submit(pipe.read_text)
+        net.export(pipe)
+    assert pipe.is_fifo() and received.result() == net.to_dot()
+
+
+def test_a_failed_simulation_leaves_both_old_files(tmp_path, monkeypatch):
+    def disk_full_for_the_table(frame, *arguments, **options):
+        if "x0" in frame:
+            raise OSError("the disk is full")
+        to_csv(frame, *arguments, **options)
+
+    command = ["simulate", "-o", str(tmp_path / "t.csv")]
+    assert main(command) == 0
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    to_csv = pd.DataFrame.to_csv
+    monkeypatch.setattr(pd.DataFrame, "to_csv", disk_full_for_the_table)
+    assert main([*command, "--seed", "1"]) == 2
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before

@@ -79,6 +79,10 @@ REFUSED = {
         "'d', 'D'",
     ),
     "no-source.csv": ("target,weight\na,1\nb,2\n", "Which of the columns"),
+    "lists.csv": ("from,to\na,b;c\nb,a\nc,a\n", "'b;c' seems to list"),
+    "spaced-lists.csv": ("from,to\na,b c\nb,a d\n", "seems to list"),
+    "colon-lists.txt": ("a: b, c\nb: a, c\n", "seems to list"),
+    "sized.txt": ("3 3 3\n1 2 1\n2 3 1\n3 1 1\n", "may count 3 nodes"),
     "commas.al": ("a: b, c\nb: a\n", "line 1"),
     "short.d": ("p x 3 3\na 1 2 5\na 2 3 5\n", "should have 3 arcs"),
     "long.d": ("p x 3 1\na 1 2 5\na 2 1 5\n", "should have 1 arcs"),
@@ -143,6 +147,8 @@ def test_unweighted_does_not_drop_a_field_that_may_be_a_node(tmp_path, text):
         ("g.txt", "a -> b\nb -> a\n", [("a", "b"), ("b", "a")]),
         ("g.al", "a: b c#  # two\nb a\n", [("a", "b"), ("a", "c#"), ("b", "a")]),
         ("g.json", '{"1": [2], "2": ["1"], "3": []}', [(1, 2), (2, 1)]),
+        ("g.csv", "pay,pay slip\nwork,pay\n", [("pay", "pay slip"), ("work", "pay")]),
+        ("g.csv", "height,weight\nage,pay\n", [("height", "weight"), ("age", "pay")]),
         ("g.csv", "source,target\n", []),
     ],
 )
@@ -251,9 +257,18 @@ def test_the_command(tmp_path, monkeypatch, capsys):
     assert main(["fas", "g.csv", "--keep", "keep.csv", "-o", "keep.csv"]) == 2
 
 
-def test_names_that_look_alike_stay_apart_with_a_note(tmp_path):
-    cut = fasdag.feedback_arc_set(written(tmp_path, "g.csv", "Ann,Bea\nBea,ANN\n"))
-    assert not cut.arcs and "'Ann' and 'ANN', are two nodes" in cut.summary()
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("Ann,Bea\nBea,ANN\n", "'Ann' and 'ANN', are two nodes"),
+        ("1,x\nx,1.0\n", "'1' and '1.0', are two nodes"),
+        ("1,10,20\n2,20,10\n", "No target is also a source"),
+        ("a b {'cost': 3}\n", "Each arc counts 1. Not used: 'cost'"),
+    ],
+)
+def test_a_doubt_is_in_the_summary(tmp_path, text, note):
+    cut = fasdag.feedback_arc_set(written(tmp_path, "g.csv", text))
+    assert note in cut.summary()
 
 
 def test_accents_are_composed_in_every_table_of_arcs(tmp_path):

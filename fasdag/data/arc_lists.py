@@ -6,10 +6,11 @@
 __all__ = ['OR_UNWEIGHTED', 'ArcList', 'Choice', 'usual_ends', 'as_weights', 'from_ends', 'from_arc_table', 'from_networkx',
            'with_weight_note']
 
-# %% ../../nbs/03_data/09_arc_lists.ipynb #dc5fa5c6
+# %% ../../nbs/03_data/09_arc_lists.ipynb #9e4f8bf5
 import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -172,17 +173,35 @@ def as_weights(
         raise InputError(f"Row {column.index[row]} has {found}. {remedy}")
     return weights
 
-# %% ../../nbs/03_data/09_arc_lists.ipynb #e9785ba4
-def _check_meeting(tails: Sequence[Hashable], heads: Sequence[Hashable]) -> None:
-    if not set(tails).isdisjoint(heads):
-        return
-    bare = {str(name).strip(" :;,()[]{}'\"<>"): name for name in tails}
-    for head in heads:
-        if (text := str(head).strip(" :;,()[]{}'\"<>")) in bare:
-            raise InputError(
-                f"{bare[text]!r} and {head!r} would be two nodes. Write each name in "
-                "one way, with no punctuation around it."
-            )
+# %% ../../nbs/03_data/09_arc_lists.ipynb #46a0d1ec
+_PUNCTUATION = " :;,()[]{}'\"<>"
+
+
+def _check_meeting(tails: set[str], heads: set[str]) -> None:
+    bare = {name.strip(_PUNCTUATION): name for name in sorted(tails)}
+    if met := [head for head in heads if head.strip(_PUNCTUATION) in bare]:
+        head = min(met)
+        raise InputError(
+            f"{bare[head.strip(_PUNCTUATION)]!r} and {head!r} would be two nodes. "
+            "Write each name in one way, with no punctuation around it."
+        )
+
+
+def _check_no_lists(tails: set[str], heads: set[str]) -> None:
+    mark = re.compile(r"\s*[,;|\s]\s*" if tails.isdisjoint(heads) else r"\s*[,;|]\s*")
+    lists = []
+    if all(re.search(r"\S: \S| -> ", tail) for tail in tails):
+        lists = list(tails)
+    elif not any(map(mark.search, tails)):
+        lists = [head for head in heads - tails if tails.intersection(mark.split(head))]
+    if lists:
+        raise InputError(
+            f"{min(lists)!r} seems to list several nodes. Give each arc a row of its own."
+        )
+
+# %% ../../nbs/03_data/09_arc_lists.ipynb #9edf5dbd
+def _texts(labels: list[Hashable]) -> set[str]:
+    return {label for label in labels if isinstance(label, str)}
 
 
 def from_ends(tail: Any, head: Any, weight: Floats, tidy: Any = list) -> Named:
@@ -193,24 +212,31 @@ def from_ends(tail: Any, head: Any, weight: Floats, tidy: Any = list) -> Named:
         row = tail.index[np.minimum(tails, heads).argmin()]
         raise InputError(f"Row {row} has only one node. An arc needs two.")
     labels = tidy([*tail_labels.tolist(), *head_labels.tolist()])
-    _check_meeting(labels[: len(tail_labels)], labels[len(tail_labels) :])
+    tail_texts = _texts(labels[: len(tail_labels)])
+    head_texts = _texts(labels[len(tail_labels) :])
+    if tail_texts.isdisjoint(head_texts):
+        _check_meeting(tail_texts, head_texts)
+    _check_no_lists(tail_texts, head_texts)
     node, names = pd.factorize(pd.Series(labels, dtype=object))
     ends = node[tails], node[len(tail_labels) + heads]
     return Named(names.tolist(), Digraph(len(names), *ends, weight))
 
-# %% ../../nbs/03_data/09_arc_lists.ipynb #d9981e18
-def _lookalikes(names: Sequence[Hashable]) -> str:
+# %% ../../nbs/03_data/09_arc_lists.ipynb #e6dadcf5
+def _doubts(names: Sequence[Hashable], graph: Digraph) -> str:
     first: dict[str, str] = {}
     for name in names:
-        if isinstance(name, str) and len(name) > 2:
-            other = first.setdefault(name.casefold().rstrip("."), name)
-            if other != name:
+        if isinstance(name, str) and not (name.isalpha() and len(name) < 3):
+            key = name.casefold().removesuffix(".0").rstrip(".")
+            if (other := first.setdefault(key, name)) != name:
                 return (
                     f" Names that differ, like {other!r} and {name!r}, are two nodes."
                 )
+    has_child = np.bincount(graph.tail, minlength=graph.d) > 0
+    if len(graph.tail) > 1 and not has_child[graph.head].any():
+        return " No target is also a source: check that these are the right columns."
     return ""
 
-# %% ../../nbs/03_data/09_arc_lists.ipynb #f5edb90a
+# %% ../../nbs/03_data/09_arc_lists.ipynb #f325d4ba
 def _trimmed(labels: list[Hashable]) -> list[Hashable]:
     return [label.strip() if isinstance(label, str) else label for label in labels]
 
@@ -236,9 +262,11 @@ def from_arc_table(
     note += "each counts 1." if weight is None else f"weigh column {labels[weight]!r}."
     if unused := [x for i, x in enumerate(labels) if i not in (*ends, weight)]:
         note += f" Not used: {some(unused)}."
-    return ArcList(names, graph, note + _lookalikes(names), weight_name=choice.weight)
+    return ArcList(
+        names, graph, note + _doubts(names, graph), weight_name=choice.weight
+    )
 
-# %% ../../nbs/03_data/09_arc_lists.ipynb #bd9fe6a9
+# %% ../../nbs/03_data/09_arc_lists.ipynb #616085bf
 def from_networkx(graph: Any, weight: str | None) -> ArcList:
     keys = (
         [key for *_, key in graph.edges(keys=True)] if graph.is_multigraph() else None
@@ -252,6 +280,11 @@ def with_weight_note(arcs: ArcList) -> ArcList:
     name = arcs.weight_name
     lacking = sum(name not in data for *_, data in graph.edges(data=True))
     if lacking == len(arcs.graph.tail):
-        return replace(arcs, note="Each arc counts 1.")
+        attributes = (data.items() for *_, data in graph.edges(data=True))
+        numeric = {
+            key for items in attributes for key, x in items if isinstance(x, Real)
+        }
+        unused = f" Not used: {some(sorted(numeric))}." if numeric else ""
+        return replace(arcs, note=f"Each arc counts 1.{unused}")
     rest = f", or 1 where they lack it ({lacking:,})" if lacking else ""
     return replace(arcs, note=f"Arcs weigh their attribute {name!r}{rest}.")

@@ -194,11 +194,11 @@ def _unnamed_columns(rows: pd.DataFrame, choice: Choice) -> Choice:
         return Choice(tail, head, rest[0] if rest else None)
     return Choice(tail, head, choice.weight)
 
-# %% ../../nbs/03_data/10_edge_lists.ipynb #58ba2e50
+# %% ../../nbs/03_data/10_edge_lists.ipynb #e15b7706
 def _check_first_arc(graph: Digraph, first: Sequence[str]) -> None:
-    if len(first) != 2 or not all(map(str.isdecimal, first)):
+    if len(set(first[:-1])) != 1 or not all(map(str.isdecimal, first)):
         return
-    d, m = map(int, first)
+    d, m = int(first[0]), int(first[-1])
     if m != len(graph.tail) - 1 or m < 3:
         return
     if len(np.union1d(graph.tail[1:], graph.head[1:])) <= d <= 2 * m:

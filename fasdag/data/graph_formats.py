@@ -100,7 +100,7 @@ def read_dot(path: FilePath, encoding: str, choice: Choice) -> ArcList:
         graph.add_edges_from([(str(arc[0]), str(arc[1]), data)])
     return _from_multigraph(_with_names(graph), choice.weight)
 
-# %% ../../nbs/03_data/11_graph_formats.ipynb #390bfa79
+# %% ../../nbs/03_data/11_graph_formats.ipynb #1cf80900
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(mapping := dict(pairs)) < len(pairs):
         raise ValueError("an object has the same key twice")
@@ -110,7 +110,8 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _node_link(data: dict[str, Any], arcs: str, weight: str | None) -> ArcList:
     import networkx as nx
 
-    graph = nx.node_link_graph({"directed": True} | data, edges=arcs)
+    with_parallels = {"directed": True} | data | {"multigraph": True}
+    graph = nx.node_link_graph(with_parallels, edges=arcs)
     if len(graph) > len(data["nodes"]):
         stray = list(graph)[len(data["nodes"])]
         raise ValueError(
