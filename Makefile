@@ -54,14 +54,12 @@ $(VENV)/.plain: settings.ini setup.py | $(BIN)/python
 	touch $@
 
 # On Linux, the usual build of torch brings gigabytes of CUDA. Unless a build is there
-# already, take the one for CPUs: from pip's own sources, or else through uv, which knows
-# where PyTorch keeps it. Failing both, the next step takes the usual build.
+# already, take the one for CPUs, from pip's own sources or else from PyTorch's.
 $(VENV)/.torch: settings.ini | $(BIN)/python
 ifeq ($(shell uname),Linux)
-	$(BIN)/python -c "import torch" 2>/dev/null \
+	-$(BIN)/python -c "import torch" 2>/dev/null \
 	|| $(PIP) '$(TORCH)+cpu' 2>/dev/null \
-	|| ($(PIP) uv && $(BIN)/uv pip install --python $(BIN)/python --torch-backend cpu '$(TORCH)') \
-	|| echo "No CPU build of torch was found."
+	|| $(PIP) '$(TORCH)+cpu' --index-url https://download.pytorch.org/whl/cpu
 endif
 	touch $@
 
