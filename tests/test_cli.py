@@ -101,3 +101,17 @@ def test_the_bundled_table_is_what_its_recipe_gives():
     assert (
         bundled - fasdag.simulate(12, 500, degree=2.5, seed=7).table
     ).abs().max().max() < 1e-9
+
+
+def test_the_default_score_by_name_and_ordinal_columns(shell, tmp_path):
+    assert shell("learn t.csv --score auto")[:2] == shell("learn t.csv")[:2]
+    table = fasdag.simulate(2, degree=1, signed=False).table
+    table["x0"] = pd.qcut(table.x0, 3, ["low", "mid", "high"])
+    table["x1"] = pd.qcut(table.x1, 3, [10, 50, 90])
+    table.to_csv(tmp_path / "r.csv", index=False)
+    line = "learn r.csv --types x0=low<mid<high --types x1=ordinal -o n.json"
+    assert shell(line)[0] == 0
+    net = fasdag.load("n.json")
+    assert net.probabilities("x0").columns.tolist() == ["low", "mid", "high"]
+    assert net.probabilities("x1").columns.tolist() == [10, 50, 90]
+    assert net.edges.weight[0] > 0

@@ -33,18 +33,17 @@ def awkward():
 
 def test_graphml(awkward, tmp_path):
     awkward.export(tmp_path / "net.graphml")
-    assert dict(nx.read_graphml(tmp_path / "net.graphml").edges) == dict(
-        awkward.to_networkx().edges
-    )
+    saved = nx.read_graphml(tmp_path / "net.graphml")
+    for arc in awkward.edges.dropna(axis=1).to_dict("records"):
+        assert saved.edges[arc.pop("source"), arc.pop("target")] == arc
+    assert saved.size() == len(awkward.edges)
 
 
 def test_adjacency(awkward, tmp_path):
     awkward.export(tmp_path / "net.adjacency.csv")
     saved = pd.read_csv(tmp_path / "net.adjacency.csv", index_col=0)
-    assert (
-        np.array_equal(saved, nx.to_numpy_array(awkward.to_networkx()))
-        and "'=1+1" in saved
-    )
+    expected = nx.to_numpy_array(awkward.to_networkx())
+    assert np.array_equal(saved, expected, equal_nan=True) and "'=1+1" in saved
     assert fasdag.shd(awkward.to_adjacency(), awkward) == 0
 
 

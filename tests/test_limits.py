@@ -27,6 +27,7 @@ CALLS = {
     "learn('columns.csv.gz')": "the limit is 200,000",
     "learn({'a': [1, 2.5]}, knowledge='line.csv.gz')": "200,000,000 characters",
     "learn(coo_array((3 * 10**9, 3)))": "1,000,000,000 cells",
+    "load('line.json.gz')": "500,000,000 characters",
     "read_scores('line.csv.gz')": "20,000,000 bytes",
     "read_scores('arcs.csv.gz')": "20,000,000 lines",
     "read_graph('arcs.csv.gz')": "100,000,000 rows",

@@ -36,11 +36,10 @@ print(Counter().count)
 def test_it_runs_with_the_compiler_turned_off():
     code = """
 import fasdag
-simulation = fasdag.simulate(4, 2000, weights=(0.6, 1))
-print(fasdag.cpdag_shd(fasdag.learn(simulation.table), simulation.graph))
+print(fasdag.learn(fasdag.simulate(4, 300).table).to_modelstring())
 print(fasdag.feedback_arc_set([("a", "b", 2), ("b", "a", 1)]).arcs)
 """
-    assert python(code, NUMBA_DISABLE_JIT="1") == "0\n[('b', 'a')]"
+    assert python(code, NUMBA_DISABLE_JIT="1") == python(code)
 
 
 def test_a_run_limits_a_blas_that_is_loaded_during_it():

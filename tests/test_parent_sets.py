@@ -153,3 +153,10 @@ def test_a_damaged_file_names_its_line(tmp_path, text, message):
 def test_published_optimum(public_data):
     net = fasdag.learn(public_data / "scores/wine.BIC.3", "exact")
     assert net.score == net.upper_bound == pytest.approx(-1258.445909)
+
+
+def test_a_saved_file_keeps_tiny_differences(tmp_path):
+    sets = [{(): -1.0, (1,): -1 + 2e-9}, {(): -1.0, (0,): -1 + 1e-9}]
+    fasdag.LocalScores.from_dicts("ab", sets).save(tmp_path / "tiny.jkl")
+    again = fasdag.read_scores(tmp_path / "tiny.jkl")
+    assert [again.sets(0), again.sets(1)] == sets

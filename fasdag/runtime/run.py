@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Task', 'Result', 'Run', 'Interrupted', 'supervise']
 
-# %% ../../nbs/11_runtime/02_run.ipynb #5212380c
+# %% ../../nbs/11_runtime/02_run.ipynb #75a2d447
 import math
 import signal
 import sys
@@ -19,7 +19,7 @@ from functools import cache
 from importlib import import_module
 from typing import Any, TypeVar
 
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import OpenBLASController, ThreadpoolController
 
 from .errors import check_number
 from .kernels import compiler
@@ -187,13 +187,20 @@ def _deferred_interrupt(run: Run) -> Iterator[None]:
     finally:
         signal.signal(signal.SIGINT, signal.default_int_handler)
 
-# %% ../../nbs/11_runtime/02_run.ipynb #eec9ba24
+# %% ../../nbs/11_runtime/02_run.ipynb #5af6b023
 @cache
 def _thread_pools() -> Any:
     import_module("scipy.linalg")  # numba would load it later, out of our sight
     return ThreadpoolController()
 
 
+@contextmanager
+def _from_this_thread() -> Iterator[None]:
+    OpenBLASController.clear_controlling_thread(force=True)
+    yield
+    OpenBLASController.clear_controlling_thread()
+
+# %% ../../nbs/11_runtime/02_run.ipynb #81b63c39
 class _SingleBlas:
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -202,14 +209,16 @@ class _SingleBlas:
     def __enter__(self) -> None:
         with self._lock:
             if not self._runs:
-                self._limit = _thread_pools().limit(limits=1, user_api="blas")
+                with _from_this_thread():
+                    self._limit = _thread_pools().limit(limits=1, user_api="blas")
             self._runs += 1
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._runs -= 1
             if not self._runs:
-                self._limit.restore_original_limits()
+                with _from_this_thread():
+                    self._limit.restore_original_limits()
 
 
 _single_blas = _SingleBlas()

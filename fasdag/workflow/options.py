@@ -86,10 +86,12 @@ reading_options = together(
     click.option("--skip-rows", type=int, help="Rows to pass over above the header."),
 )
 
-# %% ../../nbs/10_workflow/03_options.ipynb #281b1c0b
+# %% ../../nbs/10_workflow/03_options.ipynb #c425c221
 table_options = together(
     click.option(
-        "--score", help="bic, sparse-bdeu, bdeu, qnml, k2, aic, ranks or basis."
+        "--score",
+        help="auto (the default), bic, sparse-bdeu, bdeu, qnml, k2, aic, "
+        "ranks or basis.",
     ),
     click.option(
         "--penalty", type=float, help="The price of a parameter; 1 is plain BIC."
