@@ -78,3 +78,17 @@ def test_metrics_of_empty_graphs():
         fasdag.average_precision(empty, one),
         fasdag.average_precision(one, one),
     ) == (0, 1)
+
+
+def test_an_arc_with_no_slope_is_an_arc():
+    sim = fasdag.simulate(6, 3000, categorical=0.5, weights=(0.8, 1))
+    net = fasdag.learn(sim.table)
+    assert net.edges.weight.isna().any()
+    plain = nx.empty_graph(net.nodes, nx.DiGraph)
+    plain.add_edges_from(net.to_networkx().edges)
+    for form in (net, net.to_networkx(), net.to_adjacency()):
+        assert fasdag.shd(form, plain) == fasdag.cpdag_shd(form, plain) == 0
+        assert fasdag.recall(form, plain) == fasdag.precision(plain, form) == 1
+        assert fasdag.average_precision(form, plain) == pytest.approx(1)
+        with pytest.raises(fasdag.InputError, match="compares slopes"):
+            fasdag.normalised_error(form, sim.graph)

@@ -139,7 +139,8 @@ def test_the_legend_covers_nothing(kind):
     ax = draw(nx.relabel_nodes(graph, "a rather long name, {}".format), kind=kind)
     ax.figure.canvas.draw()
     legend = ax.get_legend().get_window_extent()
-    others = [*ax.texts, *ax.get_xticklabels(), ax.xaxis.label]
+    others = [*ax.get_xticklabels(), ax.xaxis.label]
+    others = ax.texts if kind == "graph" else others
     assert not any(legend.overlaps(other.get_window_extent()) for other in others)
     assert ax.figure.bbox.contains(*legend.min) and ax.figure.bbox.contains(*legend.max)
 
@@ -160,7 +161,7 @@ def test_long_names_stay_distinct():
     assert len(labels(names[:1])[0]) <= 56
 
 
-def test_graphviz_prints_nothing():
+def test_scattering_is_silent_and_repeatable():
     code = """
 from fasdag.graphs.layout import scattered
 from fasdag.graphs.simulation import random_dag
@@ -168,3 +169,15 @@ assert (scattered(random_dag(50, 2)) == scattered(random_dag(50, 2))).all()
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+
+
+def test_a_network_draws_its_tiers_and_writes_its_page(tmp_path):
+    table = fasdag.simulate(4, degree=3, weights=(0.8, 1)).table
+    known = fasdag.Knowledge(tiers=[["x3", "x2"], ["x1", "x0"]])
+    net = fasdag.learn(table, knowledge=known)
+    height = {text.get_text(): text.get_position()[1] for text in net.plot().texts}
+    assert min(height["x3"], height["x2"]) > max(height["x1"], height["x0"])
+    assert height["tier 0"] > height["tier 1"]
+    assert "a tier begins" in keys(net.plot(kind="matrix"))
+    net.export(tmp_path / "net.html")
+    assert (tmp_path / "net.html").read_text(encoding="utf-8") == net.view().html

@@ -14,19 +14,18 @@ import numpy as np
 from .digraphs import Digraph, Ints
 from ..runtime.errors import InputError
 
-# %% ../../nbs/01_graphs/01_acyclicity.ipynb #efba6787
+# %% ../../nbs/01_graphs/01_acyclicity.ipynb #f38306bd
 def topological_order(
     graph: Digraph, names: Sequence[Hashable] | None = None, what: str = "The arcs"
 ) -> Ints:
-    """An order in which every arc points forward. A cycle is an error, shown with `names`."""
+    """An order in which all arcs point forward. A cycle is an error, in `names`."""
     try:
         order = TopologicalSorter(dict(enumerate(graph.parents()))).static_order()
         return np.fromiter(order, dtype=np.int64, count=graph.d)
     except CycleError as error:
         cycle = " -> ".join(repr(names[v] if names else v) for v in error.args[1])
-        raise InputError(
-            f"{what} must not form a cycle, but they do: {cycle}."
-        ) from None
+        message = f"{what} must not form a cycle, but they do: {cycle}."
+        raise InputError(message) from None
 
 # %% ../../nbs/01_graphs/01_acyclicity.ipynb #ad506cd2
 def positions(order: Ints) -> Ints:

@@ -26,10 +26,10 @@ Ints: TypeAlias = NDArray[np.signedinteger[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 Graph: TypeAlias = "nx.DiGraph[Any]"
 
-# %% ../../nbs/01_graphs/00_digraphs.ipynb #aa8eb83b
+# %% ../../nbs/01_graphs/00_digraphs.ipynb #d7a23c6b
 @dataclass(frozen=True, eq=False)
 class Digraph:
-    """Nodes `0..d-1`, and an arc `tail[e] -> head[e]` of weight `weight[e]` for each `e`."""
+    """Nodes `0..d-1`, and for each `e` an arc `tail[e] -> head[e]` of `weight[e]`."""
 
     d: int
     tail: Ints
@@ -75,10 +75,9 @@ class Digraph:
         graph: Graph = nx.DiGraph()
         graph.add_nodes_from(names)
         for (tail, head), weight in zip(self.arcs, self.weight.tolist(), strict=True):
-            parallel = graph.get_edge_data(names[tail], names[head], {"weight": 0})[
-                "weight"
-            ]
-            graph.add_edge(names[tail], names[head], weight=weight + parallel)
+            ends = names[tail], names[head]
+            earlier = graph.edges[ends]["weight"] if graph.has_edge(*ends) else 0
+            graph.add_edge(*ends, weight=earlier + weight)
         return graph
 
 # %% ../../nbs/01_graphs/00_digraphs.ipynb #1d4251ef
@@ -95,7 +94,7 @@ def check_graph_size(nodes: int, arcs: int) -> None:
             f"{MAX_ISOLATED:,} with no arc. List its arcs instead."
         )
 
-# %% ../../nbs/01_graphs/00_digraphs.ipynb #0fd0f9cb
+# %% ../../nbs/01_graphs/00_digraphs.ipynb #8bcbfbb4
 class Named(NamedTuple):
     """A graph, and the user's name for each node."""
 
@@ -119,17 +118,21 @@ def _as_named(graph: Any, weight: str | None) -> Named:
         return Named(range(graph.d), graph)
     return _from_list(graph) if _lists_arcs(graph) else _from_matrix(graph)
 
-
-def as_digraph(graph: Any, weight: str | None = "weight") -> Named:
+# %% ../../nbs/01_graphs/00_digraphs.ipynb #7a12dc9c
+def as_digraph(
+    graph: Any, weight: str | None = "weight", *, slopeless: bool = False
+) -> Named:
     """The names and arcs of a networkx graph, a matrix, a list of arcs or a `Network`.
 
-    `weight` is the networkx attribute to use. With None, every arc weighs 1.
+    `weight` is the networkx attribute to use. With None, every arc weighs 1. A
+    weight must be finite, or NaN if arcs may be `slopeless`.
     """
     names, digraph = _as_named(graph, weight)
     if weight is None:
         digraph = replace(digraph, weight=np.ones(len(digraph.tail)))
-    if not np.isfinite(digraph.weight).all():
-        e = np.isfinite(digraph.weight).argmin()
+    unfit = np.isinf(digraph.weight) if slopeless else ~np.isfinite(digraph.weight)
+    if unfit.any():
+        e = unfit.argmax()
         arc = f"{names[digraph.tail[e]]!r} -> {names[digraph.head[e]]!r}"
         raise InputError(
             f"The arc {arc} has the weight {digraph.weight[e]}. Give it a number."
@@ -153,7 +156,7 @@ def _from_networkx(graph: Any, key: str | None) -> Named:
     except (TypeError, ValueError) as error:
         raise InputError(f"Each arc's {key!r} must be a number: {error}.") from None
 
-# %% ../../nbs/01_graphs/00_digraphs.ipynb #c6b182c0
+# %% ../../nbs/01_graphs/00_digraphs.ipynb #dad1ab8c
 _EITHER = (
     "This could be a matrix or a list of arcs. Pass a NumPy array for the one, or a "
     "networkx DiGraph for the other."
@@ -171,7 +174,8 @@ def _lists_arcs(rows: Any) -> bool:
     if not all(isinstance(row, list | tuple) and len(row) in (2, 3) for row in rows):
         return False
     square = all(len(row) == len(rows) for row in rows)
-    if not (rows and square and all(isinstance(x, Real) for row in rows for x in row)):
+    numeric = square and all(isinstance(cell, Real) for row in rows for cell in row)
+    if not (rows and numeric):
         return True
     W = np.array(list(rows), dtype=float)
     if all(isinstance(row, tuple) for row in rows):
@@ -182,7 +186,7 @@ def _lists_arcs(rows: Any) -> bool:
         raise InputError(_EITHER)
     return False
 
-
+# %% ../../nbs/01_graphs/00_digraphs.ipynb #8f3e371a
 def _from_list(rows: Any) -> Named:
     index: dict[Hashable, int] = {}
     try:
@@ -193,10 +197,11 @@ def _from_list(rows: Any) -> Named:
         raise InputError(message) from None
     return Named(list(index), Digraph.from_arcs(len(index), ends, weight))
 
-# %% ../../nbs/01_graphs/00_digraphs.ipynb #bbe52f39
+# %% ../../nbs/01_graphs/00_digraphs.ipynb #b49271f5
 def _in_order(frame: Any) -> Any:
     """The cells of a DataFrame, with its rows in the order of its columns."""
-    rows, columns = list(map(str, frame.index)), list(map(str, frame.columns))
+    rows = list(map(str, frame.index))
+    columns = list(map(str, frame.columns))
     numbered = rows == list(map(str, range(len(rows))))
     if numbered and len(rows) == len(columns) and could_be_arcs(frame.to_numpy(float)):
         raise InputError(_EITHER)
@@ -207,7 +212,7 @@ def _in_order(frame: Any) -> Any:
         raise InputError("The rows and the columns of a matrix need the same labels.")
     return frame
 
-
+# %% ../../nbs/01_graphs/00_digraphs.ipynb #fd88005b
 def _from_matrix(matrix: Any) -> Named:
     from scipy import sparse
 

@@ -87,14 +87,17 @@ def compelled(dag: Digraph, known: Bools | None = None) -> Bools:
     above = _with_knowledge(dag, fixed, known).above
     return np.array([tail in above[head] for tail, head in dag.arcs])
 
-# %% ../../nbs/01_graphs/02_equivalence.ipynb #c7ea2ea6
+# %% ../../nbs/01_graphs/02_equivalence.ipynb #d661c78f
 def cpdag(graph: Any) -> Graph:
     """The equivalence class of a DAG, as a networkx graph.
 
     A compelled arc has `oriented=True`. Any other appears in both directions, with
     `oriented=False`. `graph` is a networkx graph, a matrix or a `Network`.
+
+    >>> list(fasdag.cpdag([("a", "b")]).edges(data="oriented"))
+    [('a', 'b', False), ('b', 'a', False)]
     """
-    names, dag = as_digraph(graph)
+    names, dag = as_digraph(graph, slopeless=True)
     topological_order(dag, names)  # shows a cycle by name
     return partly_directed(names, dag, compelled(dag))
 

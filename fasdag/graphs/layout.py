@@ -181,15 +181,20 @@ def shelved(sizes: Floats, width: float) -> Floats:
         x += step
     return centres
 
-# %% ../../nbs/01_graphs/05_layout.ipynb #a074bbbd
+# %% ../../nbs/01_graphs/05_layout.ipynb #bd07a84c
 _SPACING = 90.0  # points: each node has a square of this side, on average
+
+
+def _by_sfdp(graph: Digraph) -> Floats:
+    boxes = _boxes(np.ones((graph.d, 2)), overlap="true")
+    boxes.add_edges_from(graph.only(graph.tail != graph.head).arcs)
+    return _centres(boxes, graph.d, "sfdp")
 
 
 def scattered(graph: Digraph) -> Floats:
     """A centre for each node, with linked nodes near each other."""
-    boxes = _boxes(np.ones((graph.d, 2)), overlap="true")
-    boxes.add_edges_from(graph.only(graph.tail != graph.head).arcs)
-    centres = _centres(boxes, graph.d, "sfdp")
+    _by_sfdp(Digraph.from_arcs(2, [(0, 1)]))  # leaves its generator in a known state
+    centres = _by_sfdp(graph)
     x, y = (centres - np.median(centres, axis=0)).T
     nearer = positions(np.hypot(x, y).argsort())  # how many are nearer to the middle
     radius = _SPACING * np.sqrt((nearer + 1) / np.pi)

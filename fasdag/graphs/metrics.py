@@ -5,79 +5,109 @@
 # %% auto #0
 __all__ = ['shd', 'cpdag_shd', 'precision', 'recall', 'average_precision', 'normalised_error']
 
-# %% ../../nbs/01_graphs/04_metrics.ipynb #9fe3dcea
+# %% ../../nbs/01_graphs/04_metrics.ipynb #a8af9093
 from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
 
-from .digraphs import as_digraph
+from .digraphs import Named, as_digraph
 from .equivalence import cpdag
 from ..runtime.errors import InputError, some
 
-# %% ../../nbs/01_graphs/04_metrics.ipynb #a83d5a20
+# %% ../../nbs/01_graphs/04_metrics.ipynb #449a98dc
 _Weights = dict[tuple[Hashable, Hashable], float]
+
+
+def _weights(named: Named) -> _Weights:
+    names, graph = named
+    arcs = [(names[tail], names[head]) for tail, head in graph.arcs]
+    return dict(zip(arcs, graph.weight.tolist(), strict=True))
 
 
 def _arcs(found: Any, truth: Any) -> tuple[_Weights, _Weights]:
     """The weight of each named arc, in both graphs."""
-    graphs = as_digraph(found), as_digraph(truth)
-    if strangers := set(graphs[0][0]) ^ set(graphs[1][0]):
+    ours = as_digraph(found, slopeless=True)
+    theirs = as_digraph(truth, slopeless=True)
+    if strangers := set(ours.names) ^ set(theirs.names):
         shown = some(sorted(strangers, key=str))
         raise InputError(
             f"The graphs must have the same nodes, but only one has {shown}."
         )
-    ours, theirs = (
-        {
-            (names[i], names[j]): w
-            for (i, j), w in zip(g.arcs, g.weight.tolist(), strict=True)
-        }
-        for names, g in graphs
-    )
-    return ours, theirs
+    return _weights(ours), _weights(theirs)
 
-# %% ../../nbs/01_graphs/04_metrics.ipynb #410bb465
+# %% ../../nbs/01_graphs/04_metrics.ipynb #4e0b8b68
 def shd(found: Any, truth: Any) -> int:
-    """The number of pairs of nodes that are linked differently in the two graphs."""
+    """The number of pairs of nodes that are linked differently in the two graphs.
+
+    >>> fasdag.shd([("b", "a"), ("b", "c")], [("a", "b"), ("b", "c")])
+    1
+    """
     ours, theirs = _arcs(found, truth)
     return len({frozenset(arc) for arc in ours.keys() ^ theirs.keys()})
 
-# %% ../../nbs/01_graphs/04_metrics.ipynb #1865e3d7
+# %% ../../nbs/01_graphs/04_metrics.ipynb #d995bf01
 def cpdag_shd(found: Any, truth: Any) -> int:
-    """The SHD between the equivalence classes of two DAGs."""
+    """The SHD between the equivalence classes of two DAGs.
+
+    >>> fasdag.cpdag_shd([("b", "a"), ("b", "c")], [("a", "b"), ("b", "c")])
+    0
+    """
     return shd(cpdag(found), cpdag(truth))
 
-# %% ../../nbs/01_graphs/04_metrics.ipynb #7020c897
+# %% ../../nbs/01_graphs/04_metrics.ipynb #044f3c8c
 def precision(found: Any, truth: Any) -> float:
-    """The share of the arcs found that are true; 1 if none were found."""
+    """The share of the arcs found that are true; 1 if none were found.
+
+    >>> fasdag.precision([("a", "b"), ("a", "c")], [("a", "b"), ("b", "c")])
+    0.5
+    """
     ours, theirs = _arcs(found, truth)
     return len(ours.keys() & theirs.keys()) / len(ours) if ours else 1.0
 
 
 def recall(found: Any, truth: Any) -> float:
-    """The share of the true arcs that were found; 1 if there are none."""
+    """The share of the true arcs that were found; 1 if there are none.
+
+    >>> fasdag.recall([("a", "b"), ("a", "c"), ("b", "c")], [("a", "b"), ("b", "c")])
+    1.0
+    """
     return precision(truth, found)
 
-# %% ../../nbs/01_graphs/04_metrics.ipynb #aa03a624
+# %% ../../nbs/01_graphs/04_metrics.ipynb #0b4042d2
 def average_precision(found: Any, truth: Any) -> float:
-    """The area under the precision-recall curve, as a threshold on `|weight|` falls to zero."""
+    """The area under the precision-recall curve, as a threshold on `|weight|` falls.
+
+    No threshold removes an arc that has no slope, so those rank first.
+
+    >>> found = [("a", "b", 0.9), ("b", "c", -0.8), ("a", "c", 0.01)]
+    >>> fasdag.average_precision(found, [("a", "b"), ("b", "c")])
+    1.0
+    """
     ours, theirs = _arcs(found, truth)
     if not theirs:
         return float(not ours)
-    rank = np.unique(-np.abs(list(ours.values())), return_inverse=True)[1]
+    sizes = np.nan_to_num(np.abs(list(ours.values())), nan=np.inf)
+    _, rank = np.unique(-sizes, return_inverse=True)
     hits = np.bincount(rank, weights=[arc in theirs for arc in ours])
-    return float(hits @ (hits.cumsum() / np.bincount(rank).cumsum()) / len(theirs))
+    precisions = hits.cumsum() / np.bincount(rank).cumsum()
+    return float(hits @ precisions / len(theirs))
 
-# %% ../../nbs/01_graphs/04_metrics.ipynb #684df079
+# %% ../../nbs/01_graphs/04_metrics.ipynb #4078cbcc
 def normalised_error(found: Any, truth: Any) -> float:
-    """The squared error of the weights, as a share of the squared true weights."""
+    """The squared error of the weights, as a share of the squared true weights.
+
+    >>> fasdag.normalised_error([("a", "b", 1.0)], [("a", "b", 2.0)])
+    0.25
+    """
     ours, theirs = _arcs(found, truth)
+    errors = {arc: ours.get(arc, 0) - theirs.get(arc, 0) for arc in ours | theirs}
+    if slopeless := [arc for arc, error in errors.items() if np.isnan(error)]:
+        raise InputError(
+            f"The normalised error compares slopes, and {some(slopeless, 3)} have none. "
+            "Compare the arcs with shd or cpdag_shd instead."
+        )
     size = sum(weight**2 for weight in theirs.values())
     if not size:
-        raise InputError(
-            "The normalised error needs a true graph with at least one arc."
-        )
-    return (
-        sum((ours.get(arc, 0) - theirs.get(arc, 0)) ** 2 for arc in ours | theirs)
-        / size
-    )
+        raise InputError("The normalised error needs a true graph with an arc.")
+    return sum(error**2 for error in errors.values()) / size

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['text_view', 'html_view', 'Network', 'load']
 
-# %% ../../nbs/09_results/03_network.ipynb #ade51e80
+# %% ../../nbs/09_results/03_network.ipynb #e606afc4
 from collections.abc import Hashable
 from dataclasses import dataclass, fields
 from html import escape
@@ -17,6 +17,8 @@ import pandas as pd
 from ..continuous.stability import Stability
 from ..graphs.digraphs import Digraph, Graph
 from ..graphs.equivalence import partly_directed
+from ..graphs.pages import Page, page_of
+from ..graphs.scenes import FIRM, Scene, scene_of
 from ..models.interface import Variable
 from .exports import export
 from .formats import bif, dagitty, dot, model_string
@@ -40,8 +42,7 @@ def html_view(summary: str, edges: pd.DataFrame) -> str:
     text = escape(summary).replace("\n", "<br>")
     return f'<div class="tex2jax_ignore mathjax_ignore"><p>{text}</p>{arcs}</div>'
 
-# %% ../../nbs/09_results/03_network.ipynb #fbda2f23
-_FIRM = 0.8  # a confidence
+# %% ../../nbs/09_results/03_network.ipynb #16673e5e
 _NO_GAP = 0.005  # which would be shown as 0.00
 
 
@@ -51,8 +52,8 @@ def _size_line(net: "Network") -> str:
     line += f"Rows: {net.rows:,}. " if net.rows else ""
     undecided = len(edges) - int(edges["oriented"].sum())
     line += f"Arcs: {len(edges):,}, with the direction undecided for {undecided:,}."
-    if "confidence" in edges and (doubtful := int((edges.confidence < _FIRM).sum())):
-        line += f" Doubtful (confidence under {_FIRM}): {doubtful:,}."
+    if "confidence" in edges and (doubtful := int((edges.confidence < FIRM).sum())):
+        line += f" Doubtful (confidence under {FIRM}): {doubtful:,}."
     return line
 
 
@@ -69,7 +70,7 @@ def _score_line(net: "Network") -> str:
     margin = f"over {gap:,.2f} " if gap > _NO_GAP else ""
     return f"{line} No graph scores {margin}higher."
 
-# %% ../../nbs/09_results/03_network.ipynb #3d56a775
+# %% ../../nbs/09_results/03_network.ipynb #6d440427
 @dataclass(frozen=True, eq=False, repr=False)
 class Network:
     """A DAG with a fitted model for each column. A higher `score` is better.
@@ -164,15 +165,26 @@ class Network:
         focus: Hashable = None,
         radius: int = 1,
         truth: Any = None,
+        kind: str = "auto",
+        min_confidence: float = 0.0,
     ) -> "Axes":
-        """Draw the graph in layers, or as a matrix if it is large.
+        """Draw a `"graph"` or a `"matrix"`: by default a graph, to about 150 nodes.
 
-        `focus` shows only the nodes within `radius` links of that one. `truth` is a known graph
-        to compare with.
+        Doubtful arcs are pale, and those below `min_confidence` are left out. `focus`
+        shows only the nodes within `radius` links of that one. `truth` is a known
+        graph to compare with.
         """
         from fasdag.graphs.plots import draw
 
-        return draw(self.to_networkx(), ax, focus, radius, truth)
+        options: dict[str, Any] = {"kind": kind, "min_confidence": min_confidence}
+        return draw(self._scene(), ax, focus, radius, truth, **options)
+
+    def view(self) -> Page:
+        """A page to pan, zoom and search, for Jupyter. `export` writes it as .html."""
+        return page_of(self._scene(), self.summary())
+
+    def _scene(self) -> Scene:
+        return scene_of(self.nodes, self.edges, self.tiers)
 
     def export(self, path: FilePath) -> None:
         """Write the format that the end of `path` names: see `WRITERS`."""
