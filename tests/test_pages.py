@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import fasdag
 from fasdag.graphs.pages import page_of
 from fasdag.graphs.scenes import scene_of
 from fasdag.graphs.simulation import random_dag
+from fasdag.workflow.cli import main
 
 BROWSERS = ["chromium", "chromium-browser", "google-chrome"]
 NAMES = ["</script><b>bold</b>", "<!--<script>", "$scene ${x}", 'a "b" & \\', "天气"]
@@ -131,3 +133,25 @@ def test_two_thousand_nodes(visit):
     neighbour = tab.inner_text("#chosen button")
     tab.click("#chosen button")
     assert tab.inner_text("#chosen h2") == neighbour
+
+
+def test_the_commands_write_pages(visit, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    fasdag.simulate(4, degree=3).table.to_csv("table.csv", index=False)
+    assert main(["learn", "table.csv", "-o", "net.html"]) == 0
+    tab = visit((tmp_path / "net.html").read_text(encoding="utf-8"))
+    assert names_of(tab, "*") == {"x0", "x1", "x2", "x3"} and tab.is_visible("#slider")
+
+    (tmp_path / "ring.csv").write_text("source,target,weight\na,b,3\nb,c,2\nc,a,1\n")
+    assert main(["fas", "ring.csv", "-o", "cut.html"]) == 0
+    tab = visit((tmp_path / "cut.html").read_text(encoding="utf-8"))
+    find(tab, "a")
+    assert "c\nweight 1, removed" in tab.inner_text("#chosen")
+    assert place_of(tab, 0)["y"] < place_of(tab, 1)["y"] < place_of(tab, 2)["y"]
+
+
+def test_a_large_cut_shows_its_tangles(visit):
+    arcs = [(node, node + 1) for node in range(6000)] + [(12, 10)]
+    tab = visit(fasdag.feedback_arc_set(arcs).view().html)
+    assert names_of(tab, "*") == {"10", "11", "12"}
+    assert "only the tangles" in tab.inner_text("#summary")

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Cut']
 
-# %% ../../nbs/04_feedback/23_cuts.ipynb #a69d6471
+# %% ../../nbs/04_feedback/23_cuts.ipynb #6ce6e2c1
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,13 +18,15 @@ import pandas as pd
 from .pictures import LEGIBLE_NODES, draw_order
 from .tangles import closed_cycles, tangle_numbers
 from ..graphs.digraphs import Bools, Digraph, Graph, Ints, Named
+from ..graphs.pages import Page, check_page_size, page_of
+from ..graphs.scenes import scene_of
 from ..runtime.errors import some
 from ..solvers.integer import TOLERANCE
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# %% ../../nbs/04_feedback/23_cuts.ipynb #e1e9e38b
+# %% ../../nbs/04_feedback/23_cuts.ipynb #e15affcb
 @dataclass(frozen=True, eq=False, repr=False)
 class Cut:
     """A feedback arc set. Without its `arcs`, every arc points forward in `order`.
@@ -118,6 +120,10 @@ class Cut:
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the order, with the removed arcs in red. A large graph shows its tangles."""
         return _plot(self, ax)
+
+    def view(self) -> Page:
+        """A page to pan, zoom and search. It shows in Jupyter, and can `save` itself."""
+        return _view(self)
 
     def __repr__(self) -> str:
         return f"<Cut: {_outcome(self)}>"
@@ -235,3 +241,22 @@ def _plot(cut: Cut, ax: "Axes | None") -> "Axes":
     outcome = _outcome(cut).replace(". ", ".\n", 1)
     ax.set_title(f"{outcome}\n{caption}".rstrip(), fontsize=9)
     return ax
+
+# %% ../../nbs/04_feedback/23_cuts.ipynb #2d4f1d70
+_WHOLE_PAGE = 10_000  # nodes and arcs, which a browser opens in a few seconds
+
+
+def _view(cut: Cut) -> Page:
+    nodes = cut._order
+    shown = np.ones_like(cut._removed)
+    summary = cut.summary()
+    if len(nodes) + len(shown) > _WHOLE_PAGE and cut._tangles:
+        shown = cut._tangled_arcs | cut._removed
+        nodes = np.union1d(cut._graph.tail[shown], cut._graph.head[shown])
+        summary += "\nShown: only the tangles and the removed arcs."
+    graph = cut._graph.only(shown)
+    check_page_size(len(nodes) + len(graph.tail))
+    ends = {"source": cut._named(graph.tail), "target": cut._named(graph.head)}
+    edges = pd.DataFrame(ends, dtype=object).assign(weight=graph.weight)
+    edges["kind"] = np.where(cut._removed[shown], "removed", "kept")
+    return page_of(scene_of(cut._named(nodes), edges), summary)

@@ -114,7 +114,7 @@ def _write_picture(result: Any, path: FilePath) -> None:
             "to .svg, or set matplotlib's font.family to a font that has them."
         )
 
-# %% ../../nbs/09_results/01_exports.ipynb #6f21367c
+# %% ../../nbs/09_results/01_exports.ipynb #b7f3b3a7
 Writer = Callable[[Any, FilePath], None]
 Writers = dict[str, Writer]
 
@@ -126,6 +126,7 @@ def _text(method: str) -> Writer:
 CUT_WRITERS: Writers = {
     **dict.fromkeys(TABLE_FORMATS, _write_arcs),
     **dict.fromkeys([".png", ".svg", ".pdf"], _write_picture),
+    ".html": lambda result, path: result.view().save(path),
     ".graphml": _write_graphml,
     ".dot": lambda cut, path: write_text(path, dot(cut.to_networkx(), cut_style)),
 }

@@ -87,7 +87,7 @@ _report_options = together(
     ),
 )
 
-# %% ../../nbs/10_workflow/05_fas_command.ipynb #345db242
+# %% ../../nbs/10_workflow/05_fas_command.ipynb #749b76fa
 @click.command("fas")
 @search_options
 @_report_options
@@ -103,7 +103,7 @@ def fas_command(
     FILE is an edge list, a labelled matrix, an adjacency list (.al), DOT, JSON,
     GraphML, Matrix Market, DIMACS or LOLIB, or - for standard input.
     Writes the arcs to .csv or .tsv, the graph with those arcs marked to .dot or
-    .graphml, and a picture to .png, .svg or .pdf.
+    .graphml, and a picture to .png, .svg, .pdf or .html.
     """
     from fasdag.results.exports import CUT_WRITERS, TABLE_FORMATS
 

@@ -75,7 +75,7 @@ def _check_formats(table: Any, outputs: Sequence[str]) -> None:
     if ".modelstring" in extensions:
         check_model_names(table.names)
 
-# %% ../../nbs/10_workflow/04_learn_command.ipynb #48660699
+# %% ../../nbs/10_workflow/04_learn_command.ipynb #422ed726
 @click.command("learn")
 @search_options
 @click.option(
@@ -94,7 +94,7 @@ def learn_command(file: str, outputs: Sequence[str], **options: Any) -> int:
 
     FILE is CSV, TSV, Parquet, Excel or a score file, or - for standard input.
     Writes .csv, .tsv, .adjacency.csv, .json, .graphml, .dot, .dagitty, .modelstring,
-    .bif, .png, .svg or .pdf.
+    .bif, .png, .svg, .pdf or .html.
     """
     from fasdag.results.exports import WRITERS
     from fasdag.runtime.reading import rereadable
