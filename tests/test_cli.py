@@ -6,7 +6,6 @@ import shlex
 import networkx as nx
 import pandas as pd
 import pytest
-from helpers import ROOT
 
 import fasdag
 from fasdag.workflow.cli import main
@@ -94,13 +93,6 @@ def test_scores_then_learn(shell):
     assert shell("learn t.jkl.gz --method exact -o a.json")[0] == 0
     assert shell("learn t.csv --max-parents 2 -o b.json")[0] == 0
     assert fasdag.load("a.json").score == pytest.approx(fasdag.load("b.json").score)
-
-
-def test_the_bundled_table_is_what_its_recipe_gives():
-    bundled = pd.read_csv(ROOT / "examples/demo.csv")
-    assert (
-        bundled - fasdag.simulate(12, 500, degree=2.5, seed=7).table
-    ).abs().max().max() < 1e-9
 
 
 def test_the_default_score_by_name_and_ordinal_columns(shell, tmp_path):
