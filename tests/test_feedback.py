@@ -15,10 +15,14 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import fasdag
-from fasdag.feedback import programs, strategy
+from fasdag.feedback import components, strategy
+from fasdag.feedback.cycles import Separator
 from fasdag.feedback.greedy import RULES, greedy_order
+from fasdag.feedback.problem import cost, matrix
 from fasdag.feedback.programs import PROGRAMS
 from fasdag.feedback.strategy import FAS_METHODS
+from fasdag.feedback.subsets import solve_tiny
+from fasdag.runtime.run import Run
 from fasdag.solvers import scip
 
 WEIGHTS = st.sampled_from(
@@ -246,10 +250,10 @@ def test_ctrl_c_twice_in_a_callback_keeps_the_answer(monkeypatch):
             signal.raise_signal(signal.SIGINT)
             time.sleep(0.1)
         monkeypatch.undo()
-        return programs.uncut_cycles(*arguments)
+        return Separator.uncut(*arguments)
 
     graph = random_graph(110, 1300)
-    monkeypatch.setattr(programs, "uncut_cycles", interrupting)
+    monkeypatch.setattr(Separator, "uncut", interrupting)
     with pytest.raises(fasdag.Interrupted) as stop:
         fasdag.feedback_arc_set(graph, "lazy-cover")
     assert without(graph, stop.value.result)
@@ -277,3 +281,49 @@ def test_published_optima(public_data, pattern):
     manifest = pd.read_csv(public_data / "manifest.csv", index_col="path")
     cut = fasdag.feedback_arc_set(public_data / "fas" / pattern)
     assert cut.optimal and cut.weight == manifest.reference_value["fas/" + pattern]
+
+
+def best_cost(W):
+    order = np.arange(W.shape[0])
+    solve_tiny(W, np.array([len(order)]), order, Run())
+    return cost(W, order)
+
+
+@pytest.mark.parametrize("spread", [0, 1, 12])
+@pytest.mark.parametrize("seed", range(15))
+def test_every_bound_is_below_the_optimum(seed, spread):
+    """At any budget, from any order, with weights of any range and arcs that stay."""
+    rng = np.random.default_rng(seed)
+    tail, head = rng.integers(12, size=(2, 30 + 6 * seed))
+    weight = rng.lognormal(0, spread, len(tail))
+    weight[(tail < head) & (rng.random(len(tail)) < 0.15)] = np.inf
+    W = matrix(12, tail, head, weight)
+    optimum = best_cost(W)
+    part = components.Component(W, np.arange(12), rng, Run())
+    for step in (components.pack, components.relax):
+        for work in (1, 1e3, 1e5, 1e7):
+            step(part, work)
+            assert part.trader.bound() <= optimum * (1 + 1e-12)
+            assert (
+                part.cost - part.gap <= optimum * (1 + 2e-9) <= part.cost * (1 + 3e-9)
+            )
+    assert part.bound > 0.8 * optimum
+
+
+def test_the_bound_is_close_on_a_ranking_too_large_to_prove():
+    rng = np.random.default_rng(0)
+    one, other = rng.integers(600, size=(2, 6000))
+    won = other - one + rng.normal(0, 150, 6000) > 0
+    games = pd.DataFrame(
+        {"source": np.where(won, one, other), "target": np.where(won, other, one)}
+    )
+    cut = fasdag.feedback_arc_set(games)
+    assert 0.9 * cut.weight < cut.lower_bound <= cut.weight
+
+
+def test_threads_do_not_change_the_answer(monkeypatch):
+    monkeypatch.setattr(strategy, "_budget", lambda arcs: 2e8)
+    W = sparse.random_array((25_000, 25_000), density=2e-4, rng=0)
+    one, *others = [fasdag.feedback_arc_set(W, n_jobs=n_jobs) for n_jobs in (1, 2, 3)]
+    for other in others:
+        assert (other.order, other.lower_bound) == (one.order, one.lower_bound)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['PROGRAMS', 'Model', 'full_cover', 'lazy_cover', 'tournament', 'complement', 'Answer', 'solve_model']
 
-# %% ../../nbs/04_feedback/19_programs.ipynb #86f579bb
+# %% ../../nbs/04_feedback/19_programs.ipynb #bd574dbc
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations, pairwise
@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .cycles import uncut_cycles
+from .cycles import Separator
 from .problem import Matrix, backward, cost, respect, tails
 from ..graphs.acyclicity import positions
 from ..graphs.digraphs import Floats, Ints
@@ -53,17 +53,17 @@ def full_cover(W: Matrix, order: Ints, run: Run) -> Model:
         np.arange(W.nnz),
     )
 
-# %% ../../nbs/04_feedback/19_programs.ipynb #cd7552cd
+# %% ../../nbs/04_feedback/19_programs.ipynb #76f33ee5
 def lazy_cover(
     W: Matrix, order: Ints, run: Run, known: Iterable[Iterable[int]] = ()
 ) -> Model:
-    def broken(x: Floats) -> list[Row]:
-        return _cover(uncut_cycles(W, x, order))
+    separator = Separator(W)
 
-    return Model(
-        Program(W.data, _cover(known), backward(W, order).astype(float), broken),
-        np.arange(W.nnz),
-    )
+    def broken(x: Floats) -> list[Row]:
+        return _cover(separator.uncut(x, order))
+
+    start = backward(W, order).astype(float)
+    return Model(Program(W.data, _cover(known), start, broken), np.arange(W.nnz))
 
 # %% ../../nbs/04_feedback/19_programs.ipynb #decea93d
 def tournament(W: Matrix, order: Ints, run: Run) -> Model:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Lift', 'Reduced', 'reduce']
 
-# %% ../../nbs/04_feedback/03_reductions.ipynb #b98ec290
+# %% ../../nbs/04_feedback/03_reductions.ipynb #78a103c4
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -13,57 +13,79 @@ import numpy as np
 
 from .problem import Matrix, matrix, respect, tails
 from ..graphs.acyclicity import positions
-from ..graphs.digraphs import Ints
+from ..graphs.digraphs import Bools, Floats, Ints
 from ..runtime.run import Run
 
-# %% ../../nbs/04_feedback/03_reductions.ipynb #867b0f5a
+# %% ../../nbs/04_feedback/03_reductions.ipynb #f6a16f7e
 def _net(W: Matrix) -> Matrix:
-    return (W - W.T).maximum(0).tocsr()
+    difference = (W - W.T).tocsr()
+    difference.data.clip(min=0, out=difference.data)
+    difference.eliminate_zeros()
+    return difference
 
-# %% ../../nbs/04_feedback/03_reductions.ipynb #fe573466
+# %% ../../nbs/04_feedback/03_reductions.ipynb #4bd64811
+def _component_ranks(W: Matrix) -> Ints:
+    """For each node, the place of its strong component in a topological order."""
+    from scipy.sparse.csgraph import connected_components
+
+    count, label = connected_components(W, connection="strong")
+    if count == 1:
+        return np.zeros(len(label), dtype=np.int64)
+    between = matrix(count, label[tails(W)], label[W.indices], W.data)
+    return positions(respect(between, between.data > 0, np.arange(count)))[label]
+
+# %% ../../nbs/04_feedback/03_reductions.ipynb #82771e12
 Lift = Callable[[Ints], Ints]
 
 
 def _split(W: Matrix) -> tuple[Matrix, Ints, Lift]:
-    """The arcs inside strong components, renumbered component by component; and their sizes."""
-    from scipy.sparse.csgraph import connected_components
-
-    count, label = connected_components(W, connection="strong")
-    tail, head, size = tails(W), W.indices, np.bincount(label)
-    between = matrix(count, label[tail], label[head], W.data)
-    rank = positions(respect(between, between.data > 0, np.arange(count)))[label]
+    """The arcs inside strong components, numbered one component after another."""
+    rank = _component_ranks(W)
+    size = np.bincount(rank)
     nodes = np.argsort(rank, kind="stable")
-    nodes, alone = nodes[size[label[nodes]] > 1], np.flatnonzero(size[label] == 1)
-    number, inside = np.empty(len(label), dtype=np.int32), label[tail] == label[head]
+    nodes = nodes[size[rank[nodes]] > 1]
+    alone = np.flatnonzero(size[rank] == 1)
+    number = np.empty(len(rank), dtype=np.int32)
     number[nodes] = np.arange(len(nodes))
 
     def lift(order: Ints) -> Ints:
         everyone = np.concatenate([nodes[order], alone])
         return everyone[np.argsort(rank[everyone], kind="stable")]
 
-    smaller = matrix(
-        len(nodes), number[tail[inside]], number[head[inside]], W.data[inside]
-    )
-    return smaller, np.unique(rank[nodes], return_counts=True)[1], lift
+    if len(size) > 1 or len(alone):
+        tail, head = tails(W), W.indices
+        inside = rank[tail] == rank[head]
+        W = matrix(
+            len(nodes), number[tail[inside]], number[head[inside]], W.data[inside]
+        )
+    return W, size[size > 1], lift
 
-# %% ../../nbs/04_feedback/03_reductions.ipynb #d5e8a428
+# %% ../../nbs/04_feedback/03_reductions.ipynb #e09d22de
+def _leading(d: int, tail: Ints, head: Ints, weight: Floats) -> Bools:
+    """For each arc, whether its head follows its tail."""
+    only = np.bincount(head, minlength=d)[head] == 1
+    return np.asarray(only & (weight >= np.bincount(tail, weight, d)[head]))
+
+# %% ../../nbs/04_feedback/03_reductions.ipynb #81975499
 def _merge(W: Matrix, sizes: Ints) -> tuple[Matrix, Lift]:
-    """Merge each follower into its leader. The strong components of `W` have these `sizes`."""
-    d, tail, head = W.shape[0], tails(W), W.indices
-    only = (np.bincount(head, minlength=d)[head] == 1) & (W.data >= W.sum(axis=1)[head])
+    """Merge each follower into its leader. `sizes` are those of the components."""
+    d = W.shape[0]
+    tail, head = tails(W), W.indices
+    leading = _leading(d, tail, head, W.data)
     leader = np.arange(d)
-    leader[head[only]] = tail[only]
+    leader[head[leading]] = tail[leading]
     first = sizes.cumsum() - sizes
     ring = first[np.logical_and.reduceat(leader != np.arange(d), first)]
     leader[ring] = ring  # a ring of equal arcs has no leader, so give it one
     depth = (leader != np.arange(d)).astype(np.int64)
     while (leader != leader[leader]).any():
-        depth, leader = depth + depth[leader], leader[leader]
+        depth = depth + depth[leader]
+        leader = leader[leader]
     group = ((depth == 0).cumsum() - 1).astype(np.int32)[leader]
     merged = matrix(int(group.max()) + 1, group[tail], group[head], W.data)
     return merged, lambda order: np.lexsort((depth, positions(order)[group]))
 
-# %% ../../nbs/04_feedback/03_reductions.ipynb #07138396
+# %% ../../nbs/04_feedback/03_reductions.ipynb #60680839
 @dataclass(frozen=True, eq=False)
 class Reduced:
     """What is left of a problem: strong components, numbered one after another."""
@@ -78,17 +100,28 @@ class Reduced:
             order = lift(order)
         return order
 
+# %% ../../nbs/04_feedback/03_reductions.ipynb #4de88b07
+_FEW_SUBSETS = 1 << 12
+_GOOD_GAIN = 0.02  # of the nodes, in one turn
+_GAIN_FOR_AN_ARC = 1e-7  # a small graph's turns are cheap, so less gain will do
 
-def reduce(W: Matrix, run: Run, merging: bool = True) -> Reduced:
-    """Apply the safe reductions. Without `merging`, only those that take a single pass."""
+
+def _worth_a_turn(W: Matrix, sizes: Ints, enough: float) -> bool:
+    if (2.0 ** sizes.clip(max=64)).sum() <= enough:
+        return False
+    ends = tails(W), W.indices
+    return any(_leading(W.shape[0], *way, W.data).any() for way in (ends, ends[::-1]))
+
+
+def reduce(W: Matrix, run: Run, enough: float = _FEW_SUBSETS) -> Reduced:
+    """Apply the safe reductions. No nodes merge once there are `enough` subsets or less."""
     W, sizes, lift = _split(_net(W))
-    lifts, idle = [lift], 0
-    while merging and W.nnz and idle < 2 and not run.should_stop():
+    lifts = [lift]
+    idle = 0
+    while idle < 2 and _worth_a_turn(W, sizes, enough) and not run.should_stop():
         merged, lift = _merge(W, sizes)
         gain = 1 - merged.shape[0] / W.shape[0]
-        idle = (
-            0 if gain > min(0.02, W.nnz / 1e7) else idle + 1
-        )  # large graphs must shrink faster
+        idle = 0 if gain > min(_GOOD_GAIN, _GAIN_FOR_AN_ARC * W.nnz) else idle + 1
         W, sizes, again = _split(_net(merged).T.tocsr())
         lifts += [lift, np.flip, again]
     return Reduced(W, sizes, lifts)

@@ -5,13 +5,14 @@
 # %% auto #0
 __all__ = ['FAS_METHODS', 'find_order']
 
-# %% ../../nbs/04_feedback/21_strategy.ipynb #fe31dc6c
+# %% ../../nbs/04_feedback/21_strategy.ipynb #daec6eb2
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from .annealing import sweep_order
-from .components import Component
+from .components import Component, branch, pack, relax, search
 from .greedy import RULES, greedy_order
 from .problem import Matrix, cost, finite, respect
 from .programs import PROGRAMS, Answer, solve_model
@@ -20,49 +21,48 @@ from .subsets import solve_tiny
 from ..graphs.digraphs import Ints
 from ..runtime.run import Run
 
-# %% ../../nbs/04_feedback/21_strategy.ipynb #73276ac1
+# %% ../../nbs/04_feedback/21_strategy.ipynb #fa40a1c9
+# Each tier gives some work for each arc, up to a ceiling. The most generous one counts.
+_TIERS = [
+    (1e6, 4e8),  # small graphs get about half a second
+    (3e4, 6e9),  # middling ones a long cooling
+    (2e3, np.inf),  # and huge ones a short one
+]
+
+
 def _budget(arcs: int) -> float:
-    return float(max(min(1e6 * arcs, 4e8), min(3e4 * arcs, 6e9), 2000 * arcs))
+    return max(min(each * arcs, ceiling) for each, ceiling in _TIERS)
+
+# %% ../../nbs/04_feedback/21_strategy.ipynb #181872a7
+_GLANCE = 3000  # operations for each arc
 
 
-def _greedy(W: Matrix, rules: list[str], run: Run) -> Ints:
-    orders = (
-        greedy_order(finite(W), rule, run)
-        for rule in rules
-        if rule == rules[0] or not run.stopped
-    )
-    return min(
-        (respect(W, W.data == np.inf, order) for order in orders),
-        key=lambda order: cost(W, order),
-    )
-
-# %% ../../nbs/04_feedback/21_strategy.ipynb #cd7c1336
 def _improve(part: Component, method: str, work: float, solver: str) -> None:
     proving = np.inf if method == "exact" else work
-    steps: list[Callable[[], None]] = [
-        lambda: part.search(work / 16),
-        lambda: part.relax(proving),
-        lambda: part.search(work / 4),
-        lambda: part.branch(solver, proving),
-        lambda: part.search(work),
+    glance = min(_GLANCE * part.W.nnz, work / 64)
+    steps: list[tuple[Callable[[Component, float], None], float]] = [
+        (pack, glance),
+        (search, glance),
+        (relax, 16 * glance),
+        (lambda part, work: branch(part, solver, work), 16 * glance),
+        (search, work / 16),
+        (pack, work / 5),
+        (relax, proving),
+        (partial(_search_and_branch, solver=solver, searching=work / 4), proving),
+        (search, work),
     ]
-    for step in steps[-1:] if method == "anneal" else steps:
+    for step, share in steps[-1:] if method == "anneal" else steps:
         if part.gap and not part.run.should_stop():
-            step()
+            step(part, share)
 
-# %% ../../nbs/04_feedback/21_strategy.ipynb #63c7f68a
-def _groups(sizes: Ints, solved: Ints, most: int) -> list[Ints]:
-    """The nodes of each open component, smallest first. All but `most` are lumped together."""
-    first = sizes.cumsum() - sizes
-    waiting = sorted(
-        set(range(len(sizes))) - set(solved.tolist()), key=lambda i: (sizes[i], i)
-    )
-    groups = [np.arange(first[i], first[i] + sizes[i]) for i in waiting]
-    return (
-        groups
-        if len(groups) <= most
-        else [np.sort(np.concatenate(groups[:-most])), *groups[-most:]]
-    )
+
+def _search_and_branch(
+    part: Component, work: float, solver: str, searching: float
+) -> None:
+    if part.relaxed:
+        search(part, searching)
+    if part.gap:
+        branch(part, solver, work)
 
 # %% ../../nbs/04_feedback/21_strategy.ipynb #7a13ac9a
 def _work_on(parts: list[Component], method: str, solver: str, run: Run) -> None:
@@ -74,39 +74,42 @@ def _work_on(parts: list[Component], method: str, solver: str, run: Run) -> None
         if not any(part.gap for part in parts):
             return
 
-# %% ../../nbs/04_feedback/21_strategy.ipynb #3a8eecde
-FAS_METHODS = ("auto", "greedy", "anneal", "exact", *RULES, *PROGRAMS)
+# %% ../../nbs/04_feedback/21_strategy.ipynb #77c6b48f
+_MOST_PARTS = 200
 
 
-def find_order(W: Matrix, method: str, form: str, solver: str, run: Run) -> Answer:
-    """A good order of `W` by one of `FAS_METHODS`, and how far from the best it may be."""
-    if not W.nnz:
-        return Answer(np.arange(W.shape[0]), 0.0)
-    if method in PROGRAMS:
-        order = _greedy(W, ["least-in"], run)
-        return solve_model(W, order, PROGRAMS[method](W, order, run), form, solver, run)
-    if method in RULES:
-        order = _greedy(W, [method], run)
-        return Answer(order, max(cost(W, order) - W.minimum(W.T).sum() / 2, 0))
-    quick = method == "greedy"
-    reduced = reduce(W, run, merging=not quick)
-    W, sizes, rng = reduced.W, reduced.sizes, np.random.default_rng(run.seed)
-    rules = ["balance", "least-in"][: 1 + (W.nnz < 500_000)]
-    order = _greedy(W, rules, run)
-    if method == "greedy" and W.nnz:  # a few cold sweeps move each node to its best gap
-        cold = [1e-6 * finite(W).data.min()] * 3
-        swept = respect(
-            W, W.data == np.inf, sweep_order(finite(W), order, cold, rng, run)
-        )
-        order = min(order, swept, key=lambda order: cost(W, order))
-    if quick:
-        return Answer(reduced.lift(order), cost(W, order))
-    order = order[
-        np.argsort(np.repeat(np.arange(len(sizes)), sizes)[order], kind="stable")
-    ]
-    groups = _groups(
-        sizes, solve_tiny(W, sizes, order, run), 10**9 if method == "exact" else 200
-    )
+def _groups(sizes: Ints, solved: Ints, lumping: bool) -> list[Ints]:
+    """The nodes of each component that is not `solved`, smallest first."""
+    first = sizes.cumsum() - sizes
+    waiting = np.setdiff1d(np.argsort(sizes, kind="stable"), solved, assume_unique=True)
+    groups = [np.arange(first[i], first[i] + sizes[i]) for i in waiting]
+    if not lumping or len(groups) <= _MOST_PARTS:
+        return groups
+    return [np.sort(np.concatenate(groups[:-_MOST_PARTS])), *groups[-_MOST_PARTS:]]
+
+# %% ../../nbs/04_feedback/21_strategy.ipynb #cc017575
+_MANY_ARCS = 500_000  # from here on, a second greedy rule is not worth its time
+
+
+def _greedy(W: Matrix, rule: str, run: Run) -> Ints:
+    return respect(W, W.data == np.inf, greedy_order(finite(W), rule, run))
+
+
+def _first_order(W: Matrix, run: Run) -> Ints:
+    orders = [_greedy(W, "balance", run)]
+    if W.nnz < _MANY_ARCS and not run.stopped:
+        orders.append(_greedy(W, "least-in", run))
+    return min(orders, key=partial(cost, W))
+
+# %% ../../nbs/04_feedback/21_strategy.ipynb #01f6736d
+def _by_components(W: Matrix, method: str, solver: str, run: Run) -> Answer:
+    reduced = reduce(W, run)
+    W, sizes = reduced.W, reduced.sizes
+    order = _first_order(W, run)
+    component = np.repeat(np.arange(len(sizes)), sizes)
+    order = order[np.argsort(component[order], kind="stable")]
+    groups = _groups(sizes, solve_tiny(W, sizes, order, run), method != "exact")
+    rng = np.random.default_rng(run.seed)
     parts = []
     for nodes in groups:
         own = W if len(nodes) == len(order) else W[nodes][:, nodes]
@@ -115,3 +118,39 @@ def find_order(W: Matrix, method: str, form: str, solver: str, run: Run) -> Answ
     for nodes, part in zip(groups, parts, strict=True):
         order[nodes] = nodes[part.order]
     return Answer(reduced.lift(order), sum(part.gap for part in parts))
+
+# %% ../../nbs/04_feedback/21_strategy.ipynb #2d8f0492
+_COLD_SWEEPS = 3
+_FROZEN = 1e-6  # times the lightest weight
+
+
+def _quickly(W: Matrix, run: Run) -> Answer:
+    reduced = reduce(W, run, enough=np.inf)
+    W = reduced.W
+    order = _first_order(W, run)
+    if W.nnz:
+        cold = [_FROZEN * finite(W).data.min()] * _COLD_SWEEPS
+        swept = sweep_order(
+            finite(W), order, cold, np.random.default_rng(run.seed), run
+        )
+        order = min(order, respect(W, W.data == np.inf, swept), key=partial(cost, W))
+    return Answer(reduced.lift(order), cost(W, order))
+
+# %% ../../nbs/04_feedback/21_strategy.ipynb #4e79c302
+FAS_METHODS = ("auto", "greedy", "anneal", "exact", *RULES, *PROGRAMS)
+
+
+def find_order(W: Matrix, method: str, form: str, solver: str, run: Run) -> Answer:
+    """A good order of `W` by one of `FAS_METHODS`, and how far from the best it may be."""
+    if not W.nnz:
+        return Answer(np.arange(W.shape[0]), 0.0)
+    if method in PROGRAMS:
+        order = _greedy(W, "least-in", run)
+        return solve_model(W, order, PROGRAMS[method](W, order, run), form, solver, run)
+    if method in RULES:
+        order = _greedy(W, method, run)
+        two_way = W.minimum(W.T).sum() / 2
+        return Answer(order, max(cost(W, order) - two_way, 0))
+    if method == "greedy":
+        return _quickly(W, run)
+    return _by_components(W, method, solver, run)
