@@ -1,5 +1,6 @@
 """ProxiMAS, OptiMAS and non-negative DAGs, on every device that this machine has."""
 
+from collections import Counter
 from functools import partial
 from itertools import islice
 
@@ -13,7 +14,10 @@ from hypothesis import strategies as st
 
 import fasdag
 from benchmarks.baseline import iterates
+from fasdag.continuous.logdet import logdet
+from fasdag.continuous.multipliers import multipliers
 from fasdag.continuous.proximal import PROXIMAL
+from fasdag.runtime.run import Run
 
 THESIS = partial(fasdag.simulate, weights=(0.5, 2), noise_scale=(0.5, 1.5))
 POSTER = partial(fasdag.simulate, degree=4, weights=(0.5, 1), signed=False)
@@ -34,7 +38,7 @@ def weights(arcs, d):
 )
 def test_the_iterates_are_those_of_the_thesis(device, d, n, degree):
     X, seen = THESIS(d, n, degree=degree).table.to_numpy(), []
-    plain = {"ramp": 0, "precondition": False, "early_stop": False, "every": 1}
+    plain = {"published": True, "every": 1}
     fasdag.learn(
         X, fasdag.ProxiMAS(0.1, 20, 60, device=device, callback=seen.append, **plain)
     )
@@ -90,13 +94,13 @@ def test_any_table_gives_a_dag_with_a_finite_score(d, n, seed, method):
 def test_pruning_only_removes_links_and_the_raw_weights_remain():
     X = THESIS(50, 500, degree=3).table.to_numpy()
     net, raw = (
-        fasdag.learn(X, "proximas"),
+        fasdag.learn(X, fasdag.ProxiMAS(polish=False)),
         fasdag.learn(X, fasdag.ProxiMAS(prune=False)),
     )
     assert np.array_equal(weights(net.raw, 50), weights(raw.edges, 50))
     assert (
         links(net) < links(raw)
-        and fasdag.learn(X, fasdag.ProxiMAS(polish=True)).score >= net.score - 1e-6
+        and fasdag.learn(X, "proximas").score >= net.score - 1e-6
     )
 
 
@@ -104,6 +108,94 @@ def test_pruning_only_removes_links_and_the_raw_weights_remain():
 def test_the_scale_of_the_whole_table_does_not_matter(method):
     table = POSTER(20).table
     assert arcs(fasdag.learn(1000 * table, method)) == arcs(fasdag.learn(table, method))
+
+
+@pytest.mark.parametrize("units", ["raw", "standard", "arbitrary"])
+@pytest.mark.parametrize("method", ["proximas", "optimas", "gd"])
+def test_the_defaults_are_sound_in_any_units(method, units):
+    sim = (POSTER if method == "nonnegative" else THESIS)(40, 2000, degree=4, seed=7)
+    factors = {
+        "raw": 1,
+        "standard": 1 / sim.table.std(),
+        "arbitrary": 10 ** np.random.default_rng(0).uniform(-3, 3, 40),
+    }
+    net = fasdag.learn(sim.table * factors[units], method)
+    assert fasdag.cpdag_shd(net, sim.graph) < 0.1 * len(sim.graph.edges)
+
+
+def test_one_setting_gives_the_published_algorithm():
+    table = THESIS(15, 150).table
+    spelt = {"ramp": 0, "precondition": False, "early_stop": False, "prune": False}
+    for short, long in [
+        (fasdag.ProxiMAS(published=True), fasdag.ProxiMAS(0.1, 100, 150, **spelt)),
+        (fasdag.OptiMAS(published=True), fasdag.OptiMAS(0.1, 100, 150, **spelt)),
+        (fasdag.GD(published=True), fasdag.GD(0.1, prune=False)),
+    ]:
+        net = fasdag.learn(table, short)
+        assert net.edges.equals(fasdag.learn(table, long).edges)
+        assert sorted(net.edges.weight) == sorted(net.raw.weight)
+
+
+@pytest.mark.parametrize(
+    ("schedule", "claim", "holds"),
+    [
+        ({"constant": 0.9, "decay": 0.2}, "the steps shrink faster than 1/k", False),
+        ({"ramp": 1}, "the steps shrink faster than 1/k", False),
+        ({"ramp": 1}, "the pull is constant", False),
+        ({"constant": 0.9}, "the steps shrink faster than 1/k", True),
+        ({"constant": 0.9}, "the steps shrink faster than 1/k^2", False),
+        ({"constant": 0.9, "decay": 2.1}, "the steps shrink faster than 1/k^2", True),
+        ({}, "the pull is constant", True),
+        ({}, "the optimiser is ISTA", True),
+        ({"convex": 0.5}, "the optimiser is ISTA", False),
+        ({"l0": True}, "the optimiser is ISTA", False),
+    ],
+)
+def test_the_stability_report_follows_the_schedule(schedule, claim, holds):
+    method = fasdag.ProxiMAS(optimizer="ista", **schedule)
+    assert fasdag.learn(THESIS(6).table, method).stability.observed[claim] is holds
+
+
+def test_an_early_stop_waits_for_the_decay():
+    def steps(**settings):
+        method = fasdag.ProxiMAS(iterations=2000, ramp=0, **settings)
+        return fasdag.learn(THESIS(6).table, method).stability.history.step.iloc[-1]
+
+    assert steps() < 1800 < steps(constant=0.9) < 2000
+
+
+def test_only_greedy_orders_on_a_card_need_triton_and_a_compiler(monkeypatch):
+    devices = "fasdag.continuous.devices"
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    monkeypatch.delenv("CC", raising=False)
+    monkeypatch.setattr(f"{devices}.which", lambda name: None)
+    monkeypatch.setattr(f"{devices}.find_spec", lambda name: True)
+    with pytest.raises(fasdag.InputError, match="C compiler.*gcc"):
+        fasdag.ProxiMAS(device="cuda")
+    monkeypatch.setattr(f"{devices}.find_spec", lambda name: name != "triton")
+    with pytest.raises(fasdag.InputError, match="needs Triton"):
+        fasdag.OptiMAS(device="cuda")
+    assert fasdag.NonNegative(device="cuda").device == "cuda"
+
+
+class Calls(torch.overrides.TorchFunctionMode):
+    """Counts the calls of each tensor function."""
+
+    def __init__(self):
+        self.counts = Counter()
+
+    def __torch_function__(self, function, types, arguments=(), options=None):
+        self.counts[function.__name__] += 1
+        return function(*arguments, **options or {})
+
+
+def test_a_step_of_the_multipliers_waits_for_the_device_once():
+    G = torch.from_numpy(np.cov(POSTER(10).table.T))
+    with Calls() as calls:
+        multipliers(G, 1 - torch.eye(10), 0.01, logdet, Run())
+    reads = ["__array__", "__bool__", "__float__", "__int__", "item", "tolist"]
+    steps = calls.counts["linalg_lu_factor_ex"]
+    assert steps > 100 and sum(calls.counts[name] for name in reads) == steps
 
 
 def test_a_warm_start_keeps_its_graph_and_stops_when_settled():

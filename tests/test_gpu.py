@@ -22,38 +22,39 @@ gpu = pytest.importorskip("fasdag.continuous.gpu")
 @given(
     st.integers(1, 3000 if DEVICE == "cuda" else 40),
     st.floats(0, 1),
+    st.sampled_from([8, gpu.LARGEST_TILE]),
     st.integers(0, 1000),
 )
-def test_the_kernel_gives_the_greedy_order(d, density, seed):
+def test_the_kernel_gives_the_greedy_order(d, density, tile, seed):
     rng = np.random.default_rng(seed)
     W = (
         rng.integers(2**32, size=(d, d))
         * (rng.random((d, d)) < density)
         * (1 - np.eye(d))
     )
-    position = gpu.greedy_positions(torch.as_tensor(W, device=DEVICE))
+    position = gpu.greedy_positions(torch.as_tensor(W, device=DEVICE), tile)
     assert position.tolist() == greedy_order(W).argsort().tolist()
 
 
 COMPILE = """
-import triton
+import sys, triton
 from triton.backends.compiler import GPUTarget
-from fasdag.continuous.gpu import _peel
-types = dict(weights="*fp64", scores="*fp64", position="*i64", d="i32", WIDTH="constexpr")
-source = triton.compiler.ASTSource(_peel, types, {"WIDTH": 8192})
-print(len(triton.compile(source, GPUTarget("cuda", 90, 32), {"num_warps": 32}).asm["cubin"]))
+from fasdag.continuous.gpu import LARGEST_TILE, WARP_SHARE, _peel
+types = dict(weights="*fp64", scores="*fp64", position="*i64", d="i32", TILE="constexpr")
+source = triton.compiler.ASTSource(_peel, types, {"TILE": LARGEST_TILE})
+warps = {"num_warps": LARGEST_TILE // WARP_SHARE}
+built = triton.compile(source, GPUTarget("cuda", 90, 32), warps)
+open(sys.argv[1], "wb").write(built.asm["cubin"])
+print(triton.knobs.nvidia.cuobjdump.path)
 """
 
 
-def test_the_kernel_compiles_for_a_gpu(tmp_path):
-    built = run(
-        sys.executable,
-        "-c",
-        COMPILE,
-        TRITON_INTERPRET="0",
-        TRITON_CACHE_DIR=str(tmp_path),
-    )
-    assert int(built.stdout) > 1000
+def test_the_largest_kernel_compiles_and_spills_no_register(tmp_path):
+    binary = tmp_path / "kernel.cubin"
+    environment = {"TRITON_INTERPRET": "0", "TRITON_CACHE_DIR": str(tmp_path)}
+    reader = run(sys.executable, "-c", COMPILE, binary, **environment).stdout.strip()
+    usage = run(reader, "--dump-resource-usage", binary).stdout.split()
+    assert "STACK:0" in usage and "LOCAL:0" in usage
 
 
 def test_the_whole_loop_with_the_kernel(monkeypatch):

@@ -5,87 +5,75 @@
 # %% auto #0
 __all__ = ['curvatures', 'Move', 'Iterate', 'descend']
 
-# %% ../../nbs/08_continuous/05_descent.ipynb #5e53d230
+# %% ../../nbs/08_continuous/05_descent.ipynb #03497692
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 from array_api_compat import array_namespace
 
-from .proximal import ISTA, Array, Lasso
+from .proximal import ISTA, TINY, Array, Lasso
 from .spaces import Space
 from ..graphs.digraphs import Floats
 from ..runtime.run import Run
 
-# %% ../../nbs/08_continuous/05_descent.ipynb #e9841346
+# %% ../../nbs/08_continuous/05_descent.ipynb #c6d493ef
 def curvatures(gram: Floats, d: int, power: float) -> Floats:
-    """A bound on the loss's curvature for each node. With the `power` 0, all are the same."""
+    """A bound on the curvature for each node. With the `power` 0, all are the same."""
     from scipy.sparse.linalg import LinearOperator, eigsh
 
-    variance = gram.diagonal()[:: len(gram) // d]
+    width = len(gram) // d
+    variance = gram.diagonal()[::width]
     size = np.where(variance > 0, variance, variance.max()) ** power
-    root, first = (
-        np.repeat(size**0.5, len(gram) // d),
-        np.random.default_rng(0).random(len(gram)),
-    )
-    scaled = LinearOperator(
-        gram.shape, matvec=lambda v: gram @ (v / root) / root, dtype=float
-    )
-    return np.asarray(size * eigsh(scaled, 1, v0=first, return_eigenvectors=False))
+    root = np.repeat(size**0.5, width)
+    scaled = LinearOperator(gram.shape, lambda v: gram @ (v / root) / root, dtype=float)
+    guess = np.random.default_rng(0).random(len(gram))
+    largest = eigsh(scaled, 1, v0=guess, return_eigenvectors=False)
+    return np.asarray(size * largest)
 
-# %% ../../nbs/08_continuous/05_descent.ipynb #4711a89b
+# %% ../../nbs/08_continuous/05_descent.ipynb #e0c12a5e
 class Move(NamedTuple):
     optimiser: ISTA
     rho: float
     step: Array  # one number, or one for each parent
+    decay: float = 0  # the power of 1 / k with which the steps are shrinking
 
 
 class Iterate(NamedTuple):
-    """The state after a step. It is valid until the next."""
+    """The state after a `move`. It is valid until the next."""
 
+    move: Move
     x: Array  # the cyclic iterate
     position: Array
-    step: Array
-    condition: (
-        Array  # its distance from its own projection, less that from the last one
-    )
+    condition: Array  # its distance from its projection, less that from the last one
     matching: Array  # the number of nodes that kept their place in the order
     turned: Array  # the share of the squared weight that changed sides
 
-
+# %% ../../nbs/08_continuous/05_descent.ipynb #dfc28afd
 def descend(
     space: Space, position: Array, moves: Iterable[Move], penalty: Lasso, run: Run
 ) -> Iterator[Iterate]:
-    """Algorithm 3.3, from the order `position`, until the moves end or the run stops."""
-    for optimiser, rho, step in moves:
+    """Algorithm 3.3, from the order `position`, until the moves or the run end."""
+    norm = array_namespace(position).linalg.vector_norm
+    for move in moves:
         if run.should_stop():
             return
+        optimiser = move.optimiser
         gradient = space.gradient(optimiser)
         if run.stopped:  # partway through, with the last iterate still in place
             return
         was_forward = space.forward(position)
         anchor = optimiser.x * was_forward
-        gradient += rho * (optimiser.point - anchor)
-        optimiser.advance(
-            gradient,
-            step if isinstance(step, float) else space.by_tail(step),
-            penalty,
-            rho,
-        )
-        x, before, norm = (
-            optimiser.x,
-            position,
-            array_namespace(position).linalg.vector_norm,
-        )
-        position = space.positions(squares := x * x)
+        gradient += move.rho * (optimiser.point - anchor)
+        step = move.step if isinstance(move.step, float) else space.by_tail(move.step)
+        optimiser.advance(gradient, step, penalty, move.rho)
+
+        x = optimiser.x
+        squares = x * x
+        before = position
+        position = space.positions(squares)
         forward = space.forward(position)
         condition = norm(x * ~forward) - norm(x - anchor)
-        turned = (squares * (forward != was_forward)).sum()
-        yield Iterate(
-            x,
-            position,
-            step,
-            condition,
-            (position == before).sum(),
-            turned / squares.sum().clip(1e-200),
-        )
+        matching = (position == before).sum()
+        turned = (squares * (forward != was_forward)).sum() / squares.sum().clip(TINY)
+        yield Iterate(move, x, position, condition, matching, turned)

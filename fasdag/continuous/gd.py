@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['GD']
 
-# %% ../../nbs/08_continuous/09_gd.ipynb #64edd6ed
-from dataclasses import dataclass, replace
-from typing import ClassVar
+# %% ../../nbs/08_continuous/09_gd.ipynb #358554b7
+from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -15,84 +16,101 @@ from .descent import curvatures
 from .devices import check_memory
 from .finishing import finish
 from .linear import LeastSquares, fit_linear
-from .proximal import FISTA, ISTA, Lasso
-from .spaces import Dense
+from .proximal import FISTA, ISTA, TINY, Lasso
+from .spaces import Dense, Loss
 from .stability import Snapshot
 from ..data.tables import Table
-from ..graphs.digraphs import Floats, Ints
-from ..models.fits import Fit
+from ..graphs.digraphs import Digraph, Floats, Ints
+from ..models.gaussian import Fit
 from ..runtime.errors import check_number
 from ..runtime.run import Run
 
-# %% ../../nbs/08_continuous/09_gd.ipynb #c10954cd
+# %% ../../nbs/08_continuous/09_gd.ipynb #11d6f999
+_MOST_STEPS = 500
+_SOLVED = 1e-4  # the largest move of a weight, far below any that is kept
+
+
 def _lasso(
     space: Dense, x: Floats, position: Ints, step: Floats, l1: float, run: Run
 ) -> Floats:
     forward = space.forward(position)
     optimiser = FISTA(x * forward)
-    for _ in range(500):
+    for _ in range(_MOST_STEPS):
         before = optimiser.x
         optimiser.advance(space.gradient(optimiser) * forward, step, Lasso(l1))
-        if run.should_stop() or abs(optimiser.x - before).max() < 1e-4:
+        if run.should_stop() or abs(optimiser.x - before).max() < _SOLVED:
             break
     return np.asarray(optimiser.x)
 
+# %% ../../nbs/08_continuous/09_gd.ipynb #12e47ed2
+class _Round(NamedTuple):
+    objective: float
+    dag: Digraph
+    position: Ints
 
-def _search(problem: LeastSquares, l1: float, rounds: int, run: Run) -> Snapshot:
-    gram, d = problem.gram(), len(problem.scale)
-    space = Dense(
-        gram,
-        problem.factor(),
-        problem.allowed(),
-        problem.data.rules.required_graph(),
-        "cpu",
-    )
-    step = space.by_tail(1 / curvatures(gram, d, 1))
-    moved = space.pack(gram / gram.diagonal()[:, None].clip(1e-300))
-    x, lowest = 0 * moved, np.inf
-    for k in range(1, rounds + 1):
-        run.bar.show("fitting orders", k / rounds)
+
+def _rounds(loss: Loss, l1: float, count: int, run: Run) -> Iterator[_Round]:
+    gram = loss.gram
+    space = Dense(loss, "cpu")
+    step = space.by_tail(1 / curvatures(gram, len(gram), 1))
+    moved = space.pack(gram / gram.diagonal()[:, None].clip(TINY))
+    x = np.zeros_like(moved)
+    for k in range(1, count + 1):
+        run.bar.show("fitting orders", k / count)
         position = space.positions(moved * moved)
         x = _lasso(space, x, position, step, l1, run)
         gradient = space.gradient(ISTA(x))
-        if (
-            value := (x * (gradient - gram[:, None])).sum() / 2 + l1 * abs(x).sum()
-        ) < lowest:
-            best, lowest = (
-                Snapshot(k, problem.data.names, space.graph(x), position),
-                value,
-            )
+        error = (gram.trace() + (x * (gradient - gram[:, None])).sum()) / 2
+        yield _Round(error + l1 * abs(x).sum(), space.graph(x), position)
         if run.stopped:
-            break
-        moved = x - gradient * (abs(x).max() / (abs(gradient).max() or 1) / k**0.5)
-    return best
+            return
+        length = abs(x).max() / (abs(gradient).max() or 1) / k**0.5
+        moved = x - length * gradient
 
-# %% ../../nbs/08_continuous/09_gd.ipynb #de3ca3ad
+# %% ../../nbs/08_continuous/09_gd.ipynb #0c319e44
+_MATRICES = 12  # that a step holds at once
+_PUBLISHED_L1 = 0.1  # in Article III
+
+
 @dataclass(frozen=True)
 class GD:
-    """Park and Klabjan's (2017) baseline, for `iterations` orders. The rest is as for ProxiMAS."""
+    """Park and Klabjan's (2017) baseline, for `iterations` orders.
+
+    The other settings are those of `ProxiMAS`.
+
+    >>> sim = fasdag.simulate(10, 2000, standardise=True)
+    >>> fasdag.cpdag_shd(fasdag.learn(sim.table, fasdag.GD()), sim.graph)
+    0
+    """
 
     name: ClassVar[str] = "gd"
     l1: float | None = None
     iterations: int = 20
-    prune: bool = True
+    prune: bool | None = None
+    _: KW_ONLY
+    polish: bool | None = None
+    published: bool = False
 
     def __post_init__(self) -> None:
-        check_number("l1", 0 if self.l1 is None else self.l1)
+        if self.l1 is not None:
+            check_number("l1", self.l1)
         check_number("iterations", self.iterations, 1, whole=True)
 
     def fit(self, table: Table, run: Run) -> Fit:
-        def on(problem: LeastSquares) -> Fit:
-            l1 = problem.default_l1 if self.l1 is None else self.l1
-            fit = finish(
-                problem,
-                _search(problem, l1, self.iterations, run),
-                False,
-                self.prune,
-                False,
-                run,
-            )
-            return replace(fit, settings=fit.settings | {"l1": l1})
+        check_memory("cpu", _MATRICES * len(table.columns) ** 2)
+        return fit_linear(table, run, lambda problem: self._fit(problem, run))
 
-        check_memory("cpu", 12 * len(table.columns) ** 2)
-        return fit_linear(table, run, on)
+    def _fit(self, problem: LeastSquares, run: Run) -> Fit:
+        ours = not self.published
+        usual_l1 = problem.default_l1 if ours else _PUBLISHED_L1
+        l1 = usual_l1 if self.l1 is None else self.l1
+        prune = ours if self.prune is None else self.prune
+        polish = (ours and prune) if self.polish is None else self.polish
+        required = problem.data.rules.required_graph()
+        loss = Loss(problem.gram(), problem.factor(), problem.allowed(), required)
+        rounds = _rounds(loss, l1, self.iterations, run)
+        best = min(rounds, key=lambda found: found.objective)
+        last = Snapshot(self.iterations, problem.data.names, best.dag, best.position)
+        fit = finish(problem, last, False, prune, polish, run)
+        used = {"l1": l1, "prune": prune, "polish": polish}
+        return replace(fit, settings=fit.settings | used)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Snapshot', 'Recorder', 'Stability']
 
-# %% ../../nbs/08_continuous/06_stability.ipynb #9f0b466a
+# %% ../../nbs/08_continuous/06_stability.ipynb #3d73158e
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -16,9 +16,9 @@ import numpy as np
 import pandas as pd
 from array_api_compat import array_namespace
 
-from .descent import Iterate
+from .descent import Iterate, Move
 from .devices import fetch
-from .proximal import Array
+from .proximal import ISTA, Array
 from .spaces import Space
 from ..feedback.greedy import greedy_order
 from ..graphs.digraphs import Digraph, Floats, Graph, Ints
@@ -60,69 +60,102 @@ class Snapshot:
     def __repr__(self) -> str:
         return f"Snapshot(step {self.step:,}, {len(self.acyclic.tail):,} arcs)"
 
-# %% ../../nbs/08_continuous/06_stability.ipynb #8c405707
-def _measure(now: Snapshot, before: Snapshot, steps: Floats) -> dict[str, float]:
-    """`steps` has a row `(condition, matching, turned)` for each step between the two."""
-    lead, squares = np.empty(now.cyclic.d), now.matrix**2
-    greedy_order(squares, lead=lead)
+# %% ../../nbs/08_continuous/06_stability.ipynb #b069bbec
+_ROUNDING = 1e-12  # a smaller difference is none
+
+
+def _of_steps(measured: Floats, d: int) -> dict[str, float]:
+    condition, matching, turned = measured.T
     return {
-        "condition": steps[:, 0].mean(),
-        "worst_condition": steps[:, 0].max(),
-        "order_matching": steps[:, 1].mean() / len(lead),
-        "turned": steps[:, 2].sum(),
-        "movement": (((now.matrix - before.matrix) ** 2).sum() / (squares.sum() or 1))
-        ** 0.5,
-        "margin": lead.min() * (lead.min() > 1e-12 * squares.sum()),
+        "condition": condition.mean(),
+        "worst_condition": condition.max(),
+        "order_matching": matching.mean() / d,
+        "turned": turned.sum(),
     }
 
-# %% ../../nbs/08_continuous/06_stability.ipynb #028b6a0c
+
+def _of_snapshots(now: Snapshot, before: Snapshot) -> dict[str, float]:
+    squares = now.matrix**2
+    size = squares.sum() or 1
+    distance = ((now.matrix - before.matrix) ** 2).sum()
+    lead = np.empty(now.cyclic.d)
+    greedy_order(squares, lead=lead)
+    margin = lead.min() if lead.min() > _ROUNDING * size else 0
+    return {"movement": (distance / size) ** 0.5, "margin": margin}
+
+# %% ../../nbs/08_continuous/06_stability.ipynb #c4ccd6d7
+def _of_moves(moves: list[Move], convex: bool) -> dict[str, float]:
+    step = moves[-1].step
+    return {
+        "step_size": step if isinstance(step, float) else step.min(),
+        "decay": min(move.decay for move in moves),
+        "pull_change": moves[-1].rho - moves[0].rho,
+        "ista": convex and all(type(move.optimiser) is ISTA for move in moves),
+    }
+
+# %% ../../nbs/08_continuous/06_stability.ipynb #1334c5a6
 _SETTLED = 1e-4  # of the squared weight, between two snapshots
+_AT_REST = 0.01  # of the iterate's size, between two snapshots
+_DIVERGED = 1e100  # a weight whose square could soon overflow
 
 
 class Recorder:
-    """Collects the steps' measurements on their device, and fetches them at each snapshot."""
+    """Keeps each step's measurements on their device, until the next snapshot."""
 
     def __init__(
         self,
         space: Space,
         first: Snapshot,
         callback: Callable[[Snapshot], object] | None,
+        convex: bool,
     ) -> None:
-        self._space, self.last, self._callback = space, first, callback
-        self._steps: list[Array] = []
+        self.last = first
         self.history: dict[str, list[float]] = defaultdict(list)
+        self._space = space
+        self._callback = callback
+        self._convex = convex  # whether the penalty is
+        self._measured: list[Array] = []
+        self._moves: list[Move] = []
 
     def note(self, now: Iterate) -> None:
-        self._now, xp = now, array_namespace(now.x)
-        self._steps.append(
-            xp.stack([now.condition, xp.astype(now.matching, xp.float64), now.turned])
-        )
+        xp = array_namespace(now.x)
+        matching = xp.astype(now.matching, xp.float64)
+        self._measured.append(xp.stack([now.condition, matching, now.turned]))
+        self._moves.append(now.move)
+        self._now = now
 
     def snapshot(self) -> bool:
-        """Add a row, if there were any steps. Returns whether the run has come to rest."""
-        if not self._steps:
+        """Add a row, if there were any steps. Returns whether the run is at rest."""
+        if not self._measured:
             return False
-        before, now, step = self.last, self._now, self.last.step + len(self._steps)
-        self.last = Snapshot(
-            step, before.nodes, self._space.graph(now.x), fetch(now.position)
-        )
-        if not np.abs(self.last.cyclic.weight).max(initial=0) < 1e100:
+        before, now = self.last, self._now
+        step = before.step + len(self._measured)
+        cyclic = self._space.graph(now.x)
+        if not np.abs(cyclic.weight).max(initial=0) < _DIVERGED:
             raise InputError("The weights grew without limit. Lower the learning_rate.")
-        row = _measure(
-            self.last, before, fetch(array_namespace(now.x).stack(self._steps))
-        )
-        size = now.step if isinstance(now.step, float) else now.step.min()
-        for name, value in ({"step": step, "step_size": size} | row).items():
-            self.history[name].append(value if name == "step" else float(value))
-        self._steps.clear()
+        self.last = Snapshot(step, before.nodes, cyclic, fetch(now.position))
+        measured = fetch(array_namespace(now.x).stack(self._measured))
+        row = _of_moves(self._moves, self._convex) | _of_steps(measured, cyclic.d)
+        row |= _of_snapshots(self.last, before)
+        self.history["step"].append(step)
+        for name, value in row.items():
+            self.history[name].append(float(value))
+        self._measured.clear()
+        del self._moves[:-1]  # the next stretch's changes count from this move
         if self._callback:
             self._callback(self.last)
-        return row["turned"] < _SETTLED and row["movement"] < 0.01
+        return row["turned"] < _SETTLED and row["movement"] < _AT_REST
 
-# %% ../../nbs/08_continuous/06_stability.ipynb #35869302
+# %% ../../nbs/08_continuous/06_stability.ipynb #8c821b14
 @dataclass(frozen=True, eq=False, repr=False)
 class Stability:
-    """What a run showed of the assumptions of the stability theorem (Gillot 2023)."""
+    """What a run showed of the assumptions of the stability theorem (Gillot 2023).
+
+    >>> table = fasdag.simulate(8, 500).table
+    >>> stability = fasdag.learn(table, "proximas").stability
+    >>> stability.settled, stability.observed["the optimiser is ISTA"]
+    (True, False)
+    """
 
     history: pd.DataFrame
     optimizer: str
@@ -135,34 +168,37 @@ class Stability:
     @property
     def observed(self) -> dict[str, bool]:
         """Whether each assumption agreed with the last steps."""
-        last, recent = self.history.iloc[-1], self.history.tail(2)
-        rate = -np.diff(np.log(recent.step_size)) / np.diff(np.log(recent.step))
-        return {
-            "the optimiser is ISTA": self.optimizer == "ista",
-            "the convergence condition holds": bool(last.worst_condition <= 1e-12),
-            "the steps shrink faster than 1/k": bool((rate > 1).any()),
-            "every greedy pick is strict": bool(last.margin > 0),
+        last = self.history.iloc[-1]
+        seen = {
+            "the optimiser is ISTA": last.get("ista", self.optimizer == "ista"),
+            "the convergence condition holds": last.worst_condition <= _ROUNDING,
+            "every greedy pick is strict": last.margin > 0,
         }
+        if "decay" in last:
+            seen["the pull is constant"] = last.pull_change == 0
+            seen["the steps shrink faster than 1/k"] = last.decay > 1
+            seen["the steps shrink faster than 1/k^2"] = last.decay > 2
+        return {claim: bool(holds) for claim, holds in seen.items()}
 
     def __repr__(self) -> str:
-        last, seen = self.history.iloc[-1], self.observed
-        return "\n".join(
-            [
-                f"The order {'had' if self.settled else 'had not'} settled by step {last.step:,.0f}"
-                f", with {last.order_matching:.0%} of the nodes keeping their place at each step.",
-                "Observed over the last steps (a finite run proves none of these):",
-                *(f"  {claim}: {'yes' if seen[claim] else 'no'}" for claim in seen),
-            ]
-        )
+        last = self.history.iloc[-1]
+        had = "had" if self.settled else "had not"
+        lines = [
+            f"The order {had} settled by step {last.step:,.0f}, with "
+            f"{last.order_matching:.0%} of the nodes keeping their place at each step.",
+            "Observed over the last steps (a finite run proves none of these):",
+        ]
+        for claim, holds in self.observed.items():
+            lines.append(f"  {claim}: {'yes' if holds else 'no'}")
+        return "\n".join(lines)
 
     def plot(self) -> "Figure":
         """Draw the four measurements against the step."""
         import matplotlib.pyplot as plt
 
         figure, axes = plt.subplots(1, 4, figsize=(10, 2.3), layout="constrained")
-        for ax, name in zip(
-            axes, ["condition", "order_matching", "step_size", "margin"], strict=True
-        ):
+        names = ["condition", "order_matching", "step_size", "margin"]
+        for ax, name in zip(axes, names, strict=True):
             ax.plot(self.history.step, self.history[name], marker=".")
             ax.set(title=name.replace("_", " "), xlabel="step")
         axes[0].axhline(0, color="grey", linewidth=0.8)
