@@ -111,7 +111,7 @@ def test_the_scale_of_the_whole_table_does_not_matter(method):
 
 
 @pytest.mark.parametrize("units", ["raw", "standard", "arbitrary"])
-@pytest.mark.parametrize("method", ["proximas", "optimas", "gd"])
+@pytest.mark.parametrize("method", ["proximas", "optimas", "gd", "nonnegative"])
 def test_the_defaults_are_sound_in_any_units(method, units):
     sim = (POSTER if method == "nonnegative" else THESIS)(40, 2000, degree=4, seed=7)
     factors = {
@@ -266,6 +266,27 @@ def test_nonnegative_gives_a_negated_copy_no_negative_arc():
     table = POSTER(8).table
     net = fasdag.learn(table.assign(minus=-table.x0), "nonnegative")
     assert (net.edges.weight > 0).all() and "negative effects" in net.summary()
+
+
+def test_the_consensus_of_nonnegative_has_no_negative_weight():
+    for seed in range(3):
+        table = fasdag.simulate(8, 60, degree=4, seed=seed).table
+        edges = fasdag.bootstrap(table, 15, "nonnegative").consensus(0).edges
+        assert len(edges) and (edges.weight > 0).all()
+
+
+def test_published_nonnegative_thresholds_its_own_weights():
+    sim = POSTER(20)
+    net = fasdag.learn(sim.table, fasdag.NonNegative(published=True))
+    heavy = net.raw.weight[net.raw.weight > 0.2]
+    assert sorted(net.edges.weight) == sorted(heavy) and fasdag.shd(net, sim.graph) == 0
+
+
+@pytest.mark.parametrize("method", [fasdag.ProxiMAS, fasdag.OptiMAS])
+def test_a_warm_start_may_include_a_total(method):
+    table = THESIS(8).table.eval("total = x0 + x1 + x2")
+    net = fasdag.learn(table, method())
+    assert links(fasdag.learn(table, method(start=net))) == links(net)
 
 
 def test_nonnegative_keeps_weak_arcs_that_the_rows_attest():

@@ -31,11 +31,12 @@ def curvatures(gram: Floats, d: int, power: float) -> Floats:
     largest = eigsh(scaled, 1, v0=guess, return_eigenvectors=False)
     return np.asarray(size * largest)
 
-# %% ../../nbs/08_continuous/05_descent.ipynb #e0c12a5e
+# %% ../../nbs/08_continuous/05_descent.ipynb #25defc59
 class Move(NamedTuple):
     optimiser: ISTA
     rho: float
     step: Array  # one number, or one for each parent
+    steady: bool = True  # whether rho has its final value
     decay: float = 0  # the power of 1 / k with which the steps are shrinking
 
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['GD']
 
-# %% ../../nbs/08_continuous/09_gd.ipynb #358554b7
+# %% ../../nbs/08_continuous/09_gd.ipynb #cffda6fd
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import ClassVar, NamedTuple
@@ -14,14 +14,13 @@ import numpy as np
 
 from .descent import curvatures
 from .devices import check_memory
-from .finishing import finish
+from .finishing import Ending
 from .linear import LeastSquares, fit_linear
 from .proximal import FISTA, ISTA, TINY, Lasso
 from .spaces import Dense, Loss
-from .stability import Snapshot
 from ..data.tables import Table
 from ..graphs.digraphs import Digraph, Floats, Ints
-from ..models.gaussian import Fit
+from ..models.fits import Fit
 from ..runtime.errors import check_number
 from ..runtime.run import Run
 
@@ -67,7 +66,7 @@ def _rounds(loss: Loss, l1: float, count: int, run: Run) -> Iterator[_Round]:
         length = abs(x).max() / (abs(gradient).max() or 1) / k**0.5
         moved = x - length * gradient
 
-# %% ../../nbs/08_continuous/09_gd.ipynb #0c319e44
+# %% ../../nbs/08_continuous/09_gd.ipynb #07ef37be
 _MATRICES = 12  # that a step holds at once
 _PUBLISHED_L1 = 0.1  # in Article III
 
@@ -78,7 +77,7 @@ class GD:
 
     The other settings are those of `ProxiMAS`.
 
-    >>> sim = fasdag.simulate(10, 2000, standardise=True)
+    >>> sim = fasdag.simulate(20, 2000, standardise=True)
     >>> fasdag.cpdag_shd(fasdag.learn(sim.table, fasdag.GD()), sim.graph)
     0
     """
@@ -106,11 +105,11 @@ class GD:
         l1 = usual_l1 if self.l1 is None else self.l1
         prune = ours if self.prune is None else self.prune
         polish = (ours and prune) if self.polish is None else self.polish
-        required = problem.data.rules.required_graph()
+        required = problem.rules.required_graph()
         loss = Loss(problem.gram(), problem.factor(), problem.allowed(), required)
+        ending = Ending(problem, False, prune, polish, run)
         rounds = _rounds(loss, l1, self.iterations, run)
         best = min(rounds, key=lambda found: found.objective)
-        last = Snapshot(self.iterations, problem.data.names, best.dag, best.position)
-        fit = finish(problem, last, False, prune, polish, run)
+        fit = ending.result(best.dag, best.position)
         used = {"l1": l1, "prune": prune, "polish": polish}
         return replace(fit, settings=fit.settings | used)

@@ -5,11 +5,14 @@
 # %% auto #0
 __all__ = ['ProxiMAS', 'OptiMAS']
 
-# %% ../../nbs/08_continuous/08_proximas.ipynb #32ce5b49
+# %% ../../nbs/08_continuous/08_proximas.ipynb #b308147d
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, fields, replace
 from typing import Any, ClassVar
 
+import numpy as np
+
+from .curves import WIDTH, basis_gram
 from .descent import curvatures, descend
 from fasdag.continuous.devices import (
     check_device,
@@ -18,7 +21,7 @@ from fasdag.continuous.devices import (
     fetch,
     put,
 )
-from .finishing import basis_gram, finish, warm_start
+from .finishing import Ending
 from .linear import LeastSquares, fit_linear
 from .proximal import PROXIMAL, Array, CappedLasso, GroupLasso, Lasso
 from .schedule import Schedule, moves
@@ -26,12 +29,12 @@ from .spaces import Dense, Loss, Space
 from .sparse import Sparse
 from .stability import Recorder, Snapshot
 from ..data.tables import Table
-from ..graphs.digraphs import Floats
-from ..models.gaussian import Fit
-from ..runtime.errors import InputError, check_choice, check_number
+from ..graphs.digraphs import Floats, as_digraph
+from ..models.fits import Fit
+from ..runtime.errors import InputError, check_choice, check_number, locate
 from ..runtime.run import Run
 
-# %% ../../nbs/08_continuous/08_proximas.ipynb #cec2ee1e
+# %% ../../nbs/08_continuous/08_proximas.ipynb #d1b86a0d
 _MATRICES = 14  # of the iterate's size, that a step holds at once
 
 
@@ -76,8 +79,8 @@ class ProxiMAS:
 
     def __post_init__(self) -> None:
         _check_numbers(self)
-        if self.basis and (self.l0 or self.polish):
-            raise InputError("basis cannot be combined with l0 or polish.")
+        if self.basis and self.l0:
+            raise InputError("basis cannot be combined with l0.")
         if self.name == "proximas":
             check_choice("optimizer", self.optimizer, PROXIMAL)
         elif not callable(self.optimizer):
@@ -86,12 +89,11 @@ class ProxiMAS:
         check_triton(self.device)
 
     def fit(self, table: Table, run: Run) -> Fit:
-        width = 4 if self.basis else 1
+        width = WIDTH if self.basis else 1
         check_memory(self.device, (width + _MATRICES) * width * len(table.columns) ** 2)
-        start = warm_start(self.start, table)
-        return fit_linear(table, run, lambda problem: _fit(self, problem, start, run))
+        return fit_linear(table, run, lambda problem: _fit(self, problem, run))
 
-# %% ../../nbs/08_continuous/08_proximas.ipynb #a34f490e
+# %% ../../nbs/08_continuous/08_proximas.ipynb #77e27211
 @dataclass(frozen=True)
 class OptiMAS(ProxiMAS):
     """ProxiMAS's loop with `"adam"`, or an optimiser such as `torch.optim.RMSprop`.
@@ -99,7 +101,7 @@ class OptiMAS(ProxiMAS):
     To set more than its `learning_rate`, pass a `functools.partial` of the optimiser.
 
     >>> sim = fasdag.simulate(20, 2000)
-    >>> fasdag.shd(fasdag.learn(sim.table, fasdag.OptiMAS()), sim.graph)
+    >>> fasdag.cpdag_shd(fasdag.learn(sim.table, fasdag.OptiMAS()), sim.graph)
     0
     """
 
@@ -122,7 +124,7 @@ def _check_numbers(method: ProxiMAS) -> None:
     check_number("learning_rate", method.learning_rate, strict=True)
     check_number("every", method.every, 1, whole=True)
 
-# %% ../../nbs/08_continuous/08_proximas.ipynb #f6ecee2e
+# %% ../../nbs/08_continuous/08_proximas.ipynb #651fb8f9
 _PULL = 150  # typical variances: enough to settle the order
 _PUBLISHED = {"l1": 0.1, "rho": 100, "ramp": 0}
 _PUBLISHED_STEPS = 10  # for each node
@@ -132,17 +134,34 @@ _OURS: dict[str, Any] = {"iterations": 400, "ramp": 0.8}
 def _left_open(method: ProxiMAS, problem: LeastSquares) -> dict[str, Any]:
     """A value for each setting of `method` that is None."""
     if method.published:
-        values = _PUBLISHED | {"iterations": _PUBLISHED_STEPS * problem.searched}
+        values = _PUBLISHED | {"iterations": _PUBLISHED_STEPS * problem.d}
     else:
         values = _OURS | {"l1": problem.default_l1, "rho": _PULL * problem.unit}
     ours = not method.published
     values |= {"precondition": ours, "early_stop": ours, "prune": ours}
-    values["polish"] = (
-        ours and not method.basis and (method.prune is None or bool(method.prune))
-    )
+    values["polish"] = ours and (method.prune is None or method.prune)
     return {name: values[name] for name in values if getattr(method, name) is None}
 
-# %% ../../nbs/08_continuous/08_proximas.ipynb #1ba44649
+# %% ../../nbs/08_continuous/08_proximas.ipynb #0572b35c
+def _warm_start(start: Any, table: Table) -> Floats:
+    """The weights of `start` between the table's nodes. With None, they are zero."""
+    if start is None:
+        return np.broadcast_to(0.0, (len(table.columns),) * 2)
+    names, graph = as_digraph(start)
+    d = len(table.names)
+    if not isinstance(names, range):
+        columns = locate("start", names, table.names)
+    elif len(names) == d:
+        columns = list(names)
+    else:
+        raise InputError(
+            f"start has {len(names):,} nodes, but the table has {d:,} columns."
+        )
+    W = np.zeros((d, d))
+    W[np.ix_(columns, columns)] = graph.to_matrix()
+    return np.asarray(W[np.ix_(table.columns, table.columns)])
+
+# %% ../../nbs/08_continuous/08_proximas.ipynb #71e495cb
 _PRECONDITION = 0.5  # the power of a parent's variance that shortens its step
 
 
@@ -152,7 +171,7 @@ def _space(
     """The space of the iterates, and the curvature: one, or one for each parent."""
     gram = basis_gram(problem) if method.basis else problem.gram()
     factor = None if method.basis else problem.factor()
-    loss = Loss(gram, factor, problem.allowed(), problem.data.rules.required_graph())
+    loss = Loss(gram, factor, problem.allowed(), problem.rules.required_graph())
     d = len(loss.allowed)
     if method.precondition:
         curvature = put(curvatures(gram, d, _PRECONDITION), method.device)
@@ -163,13 +182,13 @@ def _space(
         return Sparse(loss, method.l1, run), curvature
     return Dense(loss, method.device), curvature
 
-# %% ../../nbs/08_continuous/08_proximas.ipynb #cb01fef6
+# %% ../../nbs/08_continuous/08_proximas.ipynb #c22e2c06
 def _descend(method: Any, problem: LeastSquares, start: Floats, run: Run) -> Recorder:
     schedule = Schedule(*(getattr(method, field.name) for field in fields(Schedule)))
     space, curvature = _space(method, schedule, problem, run)
     x = space.pack(start)
     position = space.positions(x * x)
-    first = Snapshot(0, problem.data.names, space.graph(x), fetch(position))
+    first = Snapshot(0, problem.model.table.nodes, space.graph(x), fetch(position))
     record = Recorder(space, first, method.callback, convex=not method.l0)
     penalty = GroupLasso if method.basis else CappedLasso if method.l0 else Lasso
     planned = moves(schedule, x, curvature)
@@ -187,10 +206,12 @@ def _descend(method: Any, problem: LeastSquares, start: Floats, run: Run) -> Rec
     return record
 
 
-def _fit(given: ProxiMAS, problem: LeastSquares, start: Floats, run: Run) -> Fit:
+def _fit(given: ProxiMAS, problem: LeastSquares, run: Run) -> Fit:
     chosen = _left_open(given, problem)
     method: Any = replace(given, **chosen)
+    start = _warm_start(method.start, problem.model.table)
+    ending = Ending(problem, method.basis, method.prune, method.polish, run)
     record = _descend(method, problem, start, run)
-    fit = finish(problem, record.last, method.basis, method.prune, method.polish, run)
+    fit = ending.result(record.last.acyclic, record.last.position)
     history = dict(record.history) or None
     return replace(fit, settings=fit.settings | chosen, history=history)

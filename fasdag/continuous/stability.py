@@ -83,17 +83,17 @@ def _of_snapshots(now: Snapshot, before: Snapshot) -> dict[str, float]:
     margin = lead.min() if lead.min() > _ROUNDING * size else 0
     return {"movement": (distance / size) ** 0.5, "margin": margin}
 
-# %% ../../nbs/08_continuous/06_stability.ipynb #c4ccd6d7
+# %% ../../nbs/08_continuous/06_stability.ipynb #f269c0f8
 def _of_moves(moves: list[Move], convex: bool) -> dict[str, float]:
     step = moves[-1].step
     return {
         "step_size": step if isinstance(step, float) else step.min(),
         "decay": min(move.decay for move in moves),
-        "pull_change": moves[-1].rho - moves[0].rho,
+        "steady": all(move.steady for move in moves),
         "ista": convex and all(type(move.optimiser) is ISTA for move in moves),
     }
 
-# %% ../../nbs/08_continuous/06_stability.ipynb #1334c5a6
+# %% ../../nbs/08_continuous/06_stability.ipynb #37e275a4
 _SETTLED = 1e-4  # of the squared weight, between two snapshots
 _AT_REST = 0.01  # of the iterate's size, between two snapshots
 _DIVERGED = 1e100  # a weight whose square could soon overflow
@@ -135,18 +135,19 @@ class Recorder:
             raise InputError("The weights grew without limit. Lower the learning_rate.")
         self.last = Snapshot(step, before.nodes, cyclic, fetch(now.position))
         measured = fetch(array_namespace(now.x).stack(self._measured))
-        row = _of_moves(self._moves, self._convex) | _of_steps(measured, cyclic.d)
+        row = _of_moves(self._moves, self._convex)
+        row |= _of_steps(measured, cyclic.d)
         row |= _of_snapshots(self.last, before)
         self.history["step"].append(step)
         for name, value in row.items():
             self.history[name].append(float(value))
         self._measured.clear()
-        del self._moves[:-1]  # the next stretch's changes count from this move
+        self._moves.clear()
         if self._callback:
             self._callback(self.last)
         return row["turned"] < _SETTLED and row["movement"] < _AT_REST
 
-# %% ../../nbs/08_continuous/06_stability.ipynb #8c821b14
+# %% ../../nbs/08_continuous/06_stability.ipynb #fe4b2c80
 @dataclass(frozen=True, eq=False, repr=False)
 class Stability:
     """What a run showed of the assumptions of the stability theorem (Gillot 2023).
@@ -175,7 +176,7 @@ class Stability:
             "every greedy pick is strict": last.margin > 0,
         }
         if "decay" in last:
-            seen["the pull is constant"] = last.pull_change == 0
+            seen["the pull is constant"] = last.steady
             seen["the steps shrink faster than 1/k"] = last.decay > 1
             seen["the steps shrink faster than 1/k^2"] = last.decay > 2
         return {claim: bool(holds) for claim, holds in seen.items()}
