@@ -155,8 +155,8 @@ def first_choices(model: TableModel, run: Run) -> TableModel:
         prices = prices._replace(memory=memory, uneven=True)
     return replace(model, prices=prices)
 
-# %% ../../nbs/05_models/18_choosing.ipynb #ce745c10
-_TRUST = 0.5
+# %% ../../nbs/05_models/18_choosing.ipynb #6b0c3d64
+_TRUST = 0.7
 _LUMPY = 0.07  # the chance that two rows tie, past which a column has no shape
 
 

@@ -16,12 +16,12 @@ from ..graphs.digraphs import Floats, Ints
 from .blocks import Blocks, regression_cost
 from ..runtime.kernels import kernel, subkernel
 
-# %% ../../nbs/05_models/12_shapes.ipynb #1d5f74f6
-_BINS = 64
+# %% ../../nbs/05_models/12_shapes.ipynb #232258b5
+_BINS = 128
 _REACH = 5.0  # standard deviations that the bins cover on each side
 _STEP = 2 * _REACH / (_BINS - 2)
 _BLUR = _STEP**2 * (1 / 6 + 1 / 2)  # the variance that the two sharings add
-_CHANCE = 20.0  # a deviance that normal residuals seldom reach
+_CHANCE = 36.0  # a deviance that normal residuals seldom reach
 Singles = NDArray[np.float32]
 
 
@@ -85,6 +85,29 @@ def _add_fit(model: Blocks, shapes: Shapes, sign: float, out: Singles) -> None:
         for row in range(len(out)):
             out[row] += step * feature[row]
 
+# %% ../../nbs/05_models/12_shapes.ipynb #3ea62b26
+_PAIRED = 6  # parents, among which products are tried
+
+
+@subkernel
+def _product_gain(shapes: Shapes, a: int, b: int, price: float) -> float:
+    residual, first, second = shapes.residual, shapes.sample[a], shapes.sample[b]
+    n = len(residual)
+    total = squares = shared = left = np.float32(1e-30)
+    for row in range(n):
+        both = first[row] * second[row]
+        total += both
+        squares += both * both
+        shared += both * residual[row]
+        left += residual[row] * residual[row]
+    mean = total / np.float32(n)
+    slope = shared / max(squares - total * mean, np.float32(1e-6))
+    gain = -n * log(max(1 - slope * shared / left, 1e-6)) - price
+    if gain > 0:
+        for row in range(n):
+            residual[row] -= slope * (first[row] * second[row] - mean)
+    return float(max(gain, 0.0))
+
 # %% ../../nbs/05_models/12_shapes.ipynb #941829db
 _NARROWEST = 0.3  # of the usual spread
 _SPREAD_PRICE = 6.0  # for each feature
@@ -126,7 +149,7 @@ def _spread_gain(model: Blocks, shapes: Shapes) -> float:
             residual[row] /= spread[row]
     return float(max(gain, 0.0))
 
-# %% ../../nbs/05_models/12_shapes.ipynb #21a77705
+# %% ../../nbs/05_models/12_shapes.ipynb #110522df
 @subkernel
 def shaped_cost(
     model: Blocks, shapes: Shapes, node: int, target: int, parents: Ints
@@ -139,6 +162,11 @@ def shaped_cost(
     for i in range(1, model.width[0] + 1):
         shapes.weight[i] = model.factor[i, 0]
     _add_fit(model, shapes, -1.0, residual)
+    together = 0.0
+    for i in range(min(len(parents), _PAIRED)):
+        for j in range(i):
+            together += _product_gain(shapes, parents[i], parents[j], model.prices.base)
     gain = _spread_gain(model, shapes) + shape_gain(residual, shapes.bins)
     model.width[1] += len(residual) * (16 + model.width[0])
-    return cost, gain * shapes.trust[node] * model.prices.rows[node] / len(residual)
+    gain = together + gain * shapes.trust[node]
+    return cost, gain * model.prices.rows[node] / len(residual)

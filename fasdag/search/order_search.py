@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['OrderSearch']
 
-# %% ../../nbs/06_search/20_order_search.ipynb #c5542600
+# %% ../../nbs/06_search/20_order_search.ipynb #39a889ad
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
@@ -23,29 +23,41 @@ from ..models.own import OwnModel
 from ..runtime.errors import check_number
 from ..runtime.run import Run
 from .confidence import chains_of, confidence_of, pooled
-from .directions import oriented_arcs, settled_arcs
+from .directions import is_required, oriented_arcs, settled_arcs
 from .score_files import fit_sets, search_sets
 from .settling import Stage, lengthen, prove, settle, settle_own
 from .subsets import SMALL
 from .tables import Terms, fit_table
 
-# %% ../../nbs/06_search/20_order_search.ipynb #015707e1
+# %% ../../nbs/06_search/20_order_search.ipynb #d7cf63b3
 def _member(model: TableModel, dag: Digraph) -> Digraph:
     """The one DAG that stands for all those that `model` cannot tell from `dag`."""
     return canonical(dag, settled_arcs(model.table, dag)) if model.equivalent else dag
+
+
+def _trimmed(model: TableModel, dag: Digraph) -> Fit:
+    """Parents are chosen before the noise is shaped, and a few then do not pay."""
+    while True:
+        fit = scored(model, dag)
+        if model.sample is None:
+            return fit
+        loss = np.where(is_required(model.table.rules, dag), 0, fit.gain.clip(max=0))
+        worst = np.zeros(dag.d)
+        np.minimum.at(worst, dag.head, loss)
+        if not worst.any():
+            return fit
+        dag = dag.only((loss == 0) | (loss > worst[dag.head]))
 
 
 def _with_confidence(stage: Stage, run: Run) -> Fit:
     model, price = stage.model, stage.problem.price
     chains = chains_of(stage, run)
     best = min((chain.best for chain in chains), key=lambda best: round(best.total, 3))
-    fit = scored(model, _member(model, best.dag))
+    fit = _trimmed(model, _member(model, best.dag))
     linked, along = pooled(fit.dag, chains, price)
-    confidence = confidence_of(linked, fit.gain, price)
-    required = model.table.rules.required_graph()
-    keys = fit.dag.tail * model.d + fit.dag.head
-    confidence[np.isin(keys, required.tail * model.d + required.head)] = 1
-    oriented = oriented_arcs(model, fit.dag, along / linked)
+    confidence = confidence_of(linked, fit.gain, stage.problem)
+    confidence[is_required(model.table.rules, fit.dag)] = 1
+    oriented = oriented_arcs(model, fit.dag, linked, along)
     return replace(fit, confidence=confidence, oriented=oriented)
 
 # %% ../../nbs/06_search/20_order_search.ipynb #ee123ec9
