@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from io import BytesIO
 from itertools import combinations
 
 import matplotlib.pyplot as plt
@@ -181,3 +182,17 @@ def test_a_network_draws_its_tiers_and_writes_its_page(tmp_path):
     assert "a tier begins" in keys(net.plot(kind="matrix"))
     net.export(tmp_path / "net.html")
     assert (tmp_path / "net.html").read_text(encoding="utf-8") == net.view().html
+
+
+@pytest.mark.parametrize("kind", ["graph", "matrix", "cut"])
+@pytest.mark.parametrize("form, messages", [("png", 1), ("pdf", 1), ("svg", 0)])
+def test_a_missing_font_is_named_once(kind, form, messages, caplog, recwarn):
+    graph = nx.DiGraph([("\U00013000", "\U00013001\U00013002")])
+    if kind == "cut":
+        figure = fasdag.feedback_arc_set(graph, "greedy").plot().figure
+    else:
+        figure = draw(graph, kind=kind).figure
+    with plt.rc_context({"svg.fonttype": "none"}):
+        figure.savefig(BytesIO(), format=form, bbox_inches="tight")
+    assert caplog.text.count("font lacks") == messages
+    assert not recwarn

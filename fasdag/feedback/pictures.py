@@ -87,12 +87,12 @@ def _label(name: Hashable) -> str:
         return text
     return f"{text[: _LONGEST_LABEL // 4]}…{text[-3 * _LONGEST_LABEL // 4 :]}"
 
-# %% ../../nbs/04_feedback/01_pictures.ipynb #caba9d99
+# %% ../../nbs/04_feedback/01_pictures.ipynb #85b3a2f4
 def draw_order(
     named: Named, order: Ints, removed: Bools | None = None, ax: "Axes | None" = None
 ) -> "Axes":
     """Draw a graph in `order`. The arcs `removed`, or else the backward ones, are red."""
-    import matplotlib.pyplot as plt
+    from fasdag.graphs.drawing import new_axes
 
     names, graph = named
     d = graph.d
@@ -108,6 +108,6 @@ def draw_order(
     else:
         draw, size = _draw_arches, (max(4, 0.3 * d), max(2, 0.16 * d))
     if ax is None:
-        _, ax = plt.subplots(figsize=size, layout="constrained")
+        ax = new_axes(figsize=size, layout="constrained")
     draw(ax, placed, removed, labels)
     return ax

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['KINDS', 'MAX_DRAWN_ARCS', 'draw']
 
-# %% ../../nbs/01_graphs/08_plots.ipynb #155d9abe
+# %% ../../nbs/01_graphs/08_plots.ipynb #45a7e444
 from collections.abc import Hashable
 from typing import Any
 
@@ -18,7 +18,7 @@ from matplotlib.patches import Patch
 
 from .acyclicity import positions
 from .digraphs import Floats
-from .drawing import GREY, draw_graph
+from .drawing import GREY, draw_graph, new_axes
 from .layout import NO_TIER
 from fasdag.graphs.scenes import (
     Key,
@@ -176,7 +176,7 @@ def _as_scene(graph: Any) -> Scene:
     edges = pd.DataFrame(arcs or {"source": [], "target": []}, dtype=object)
     return scene_of(list(graph), edges.drop(columns="kind", errors="ignore"))
 
-# %% ../../nbs/01_graphs/08_plots.ipynb #2ef5eba3
+# %% ../../nbs/01_graphs/08_plots.ipynb #db793e02
 def draw(
     graph: Any,
     ax: Axes | None = None,
@@ -199,7 +199,7 @@ def draw(
         scene = around(scene, focus, radius)
     matrix = _is_matrix(scene, kind)
     room = np.divide(ax.bbox.size, ax.figure.dpi) if ax else np.zeros(2)
-    axes = ax or plt.subplots(layout="compressed" if matrix else "constrained")[1]
+    axes = ax or new_axes(layout="compressed" if matrix else "constrained")
     size = _draw_matrix(axes, scene) if matrix else draw_graph(axes, scene, room)
     size *= min(1, _LARGEST_FIGURE / size.max())
     width = room[0] or max(size[0], _LEAST_WIDTH)

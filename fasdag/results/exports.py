@@ -7,12 +7,9 @@ __all__ = ['TABLE_FORMATS', 'Writer', 'Writers', 'CUT_WRITERS', 'WRITERS', 'writ
 
 # %% ../../nbs/09_results/01_exports.ipynb #f7471c35
 import csv
-import logging
 import re
 import sys
-import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -80,39 +77,20 @@ def _write_graphml(net: Any, path: FilePath) -> None:
     nx.write_graphml_xml(graph, written)
     write_text(path, visible(written.getvalue().decode(), NOT_XML))
 
-# %% ../../nbs/09_results/01_exports.ipynb #0649f3e0
-@contextmanager
-def _missing_glyphs() -> Iterator[list[str]]:
-    """Collects matplotlib's warnings about fonts, and passes on any others."""
-    missing: list[str] = []
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.filterwarnings("always", "Glyph|Matplotlib currently does not support")
-        yield missing
-    for warning in caught:
-        if re.match("Glyph|Matplotlib currently does not", str(warning.message)):
-            missing.append(str(warning.message))
-        else:
-            warnings.warn(warning.message, stacklevel=2)
-
-
+# %% ../../nbs/09_results/01_exports.ipynb #91008ac6
 def _write_picture(result: Any, path: FilePath) -> None:
     import matplotlib.pyplot as plt
 
     kind = extension(path)[1:]
     picture = BytesIO()
-    with _missing_glyphs() as missing, plt.rc_context({"svg.fonttype": "none"}):
+    with plt.rc_context({"svg.fonttype": "none"}):
         figure = result.plot().figure
         figure.savefig(picture, format=kind, dpi=150, bbox_inches="tight")
         plt.close(figure)
     if kind == "svg":
         write_text(path, visible(picture.getvalue().decode(), NOT_XML))
-        return
-    Path(path).write_bytes(picture.getvalue())
-    if missing:
-        logging.getLogger("fasdag").warning(
-            "The font lacks some characters of the names, which show as boxes. Export "
-            "to .svg, or set matplotlib's font.family to a font that has them."
-        )
+    else:
+        Path(path).write_bytes(picture.getvalue())
 
 # %% ../../nbs/09_results/01_exports.ipynb #b7f3b3a7
 Writer = Callable[[Any, FilePath], None]
