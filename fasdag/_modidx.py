@@ -1115,6 +1115,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                       'fasdag.graphs.layout._point': ('01_graphs/layout.html#_point', 'fasdag/graphs/layout.py'),
                                       'fasdag.graphs.layout._route': ('01_graphs/layout.html#_route', 'fasdag/graphs/layout.py'),
                                       'fasdag.graphs.layout._rows': ('01_graphs/layout.html#_rows', 'fasdag/graphs/layout.py'),
+                                      'fasdag.graphs.layout._spacing': ('01_graphs/layout.html#_spacing', 'fasdag/graphs/layout.py'),
                                       'fasdag.graphs.layout.layered': ('01_graphs/layout.html#layered', 'fasdag/graphs/layout.py'),
                                       'fasdag.graphs.layout.reading_order': ( '01_graphs/layout.html#reading_order',
                                                                               'fasdag/graphs/layout.py'),

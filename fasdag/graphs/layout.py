@@ -79,7 +79,7 @@ class Layout:
     centres: Floats
     routes: list[Route]
 
-# %% ../../nbs/01_graphs/05_layout.ipynb #f7c135e3
+# %% ../../nbs/01_graphs/05_layout.ipynb #9cefe7c2
 INCH = 72.0  # points
 
 
@@ -87,6 +87,7 @@ def _boxes(sizes: Floats, **settings: Any) -> Any:
     import pygraphviz
 
     boxes = pygraphviz.AGraph(directed=True, strict=False, **settings)
+    boxes.graph_attr["nslimit"] = 4  # which bounds the work of placing nodes
     boxes.node_attr.update(shape="box", label="", fixedsize="true")
     for node, (width, height) in enumerate(sizes / INCH):
         boxes.add_node(node, width=width, height=height)
@@ -139,29 +140,38 @@ def _fix_rows(boxes: Any, row: Ints) -> None:
         members = np.flatnonzero(row == level).tolist()
         boxes.add_subgraph([link, *members], rank="same")
 
-# %% ../../nbs/01_graphs/05_layout.ipynb #8a322b3b
+# %% ../../nbs/01_graphs/05_layout.ipynb #7b7ee90f
 _TOO_WIDE = 2.2  # times the height
-_DOT = {"nodesep": 0.15, "nslimit": 4}  # which bounds the work of placing nodes
-_CLOSE = 0.07  # inches between the nodes of a crowded row
+_CROWDED = 40  # arcs
 
 
+def _spacing(graph: Digraph, rows: int) -> dict[str, float]:
+    """Graphviz's settings for the inches between rows, and between nodes in a row."""
+    links = {frozenset(arc) for arc in graph.arcs if arc[0] != arc[1]}
+    if len(links) < len(graph.tail):
+        beside = 0.25  # which is also the size of a loop, and the gap between twins
+    else:
+        beside = 0.07 if len(links) > _CROWDED else 0.15
+    between = min(0.35 + len(links) / rows / _CROWDED, 1.2)
+    return {"ranksep": between, "nodesep": beside}
+
+# %% ../../nbs/01_graphs/05_layout.ipynb #28b266c7
 def layered(
     graph: Digraph, sizes: Floats, loose: Bools, tier: Ints, labelled: Bools
 ) -> Layout:
     """Lay out boxes of these `sizes` in rows, with room beside the `labelled` arcs."""
     position = positions(reading_order(graph, loose, tier))
-    gap = min(0.35 + len(graph.tail) / 300, 1.2)  # inches
-    boxes = _boxes(sizes, ranksep=gap, **_DOT)
+    row = _rows(graph, position, tier, sizes[:, 0])
+    spacing = _spacing(graph, row.max() + 1)
+    boxes = _boxes(sizes, **spacing)
     if (tier != NO_TIER).any():
-        _fix_rows(boxes, _rows(graph, position, tier, sizes[:, 0]))
-        boxes.graph_attr.update(nodesep=_CLOSE)
+        _fix_rows(boxes, row)
         return _by_dot(boxes, graph, position, labelled)
     downward = _by_dot(boxes, graph, position, labelled)
     width, height = _point(boxes.graph_attr["bb"])
     if width <= max(_FULL_ROW, _TOO_WIDE * height):
         return downward
-    turned = _boxes(sizes, rankdir="LR", ranksep=gap, **(_DOT | {"nodesep": _CLOSE}))
-    return _by_dot(turned, graph, position, labelled)
+    return _by_dot(_boxes(sizes, rankdir="LR", **spacing), graph, position, labelled)
 
 # %% ../../nbs/01_graphs/05_layout.ipynb #bcab55d2
 _SPACE = 6.0  # points

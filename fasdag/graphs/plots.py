@@ -97,7 +97,7 @@ def _draw_matrix(ax: Axes, scene: Scene) -> Floats:
         margin += min(max(len(str(name)) for name in scene.nodes), 32) / 18
     return np.full(2, side + margin)
 
-# %% ../../nbs/01_graphs/08_plots.ipynb #e95c08a9
+# %% ../../nbs/01_graphs/08_plots.ipynb #a992ff37
 _LINES: dict[str, dict[str, Any]] = {
     "line": {"linewidth": 2},
     "arrow": {"marker": ">", "markevery": [-1], "markersize": 4},
@@ -124,7 +124,7 @@ def _matrix_handles(scene: Scene) -> list[Any]:
             label = "lagged" if key.mark == "lag" else key.label
             look: dict[str, Any] = {"marker": _CELLS[key.mark], "linestyle": ""}
             if key.mark != "line":  # a shape, which comes in any colour
-                look["markerfacecolor"] = "white"
+                look |= {"markerfacecolor": "white", "markersize": 8}
             handles.append(Line2D([], [], color=key.colour, label=label, **look))
     if len(set(scene.tier) - {NO_TIER}) > 1:
         handles.append(Line2D([], [], color=GREY, ls=":", label="a tier begins"))

@@ -204,9 +204,10 @@ function choose(node) {
 function search() {
   const wanted = byId("search").value.trim().toLowerCase();
   const name = (node) => node.data("name").toLowerCase();
+  const start = (node) => name(node).indexOf(wanted);
   const found = nodes
     .filter((node) => wanted !== "" && name(node).includes(wanted))
-    .sort((a, b) => name(a).length - name(b).length);
+    .sort((a, b) => start(a) - start(b) || name(a).length - name(b).length);
   const items = found.slice(0, MOST_MATCHES).map((node) => link(node));
   const rest = found.length - items.length;
   if (rest) items.push(element("li", `and ${rest.toLocaleString("en")} more`));
