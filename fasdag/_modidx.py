@@ -452,6 +452,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                        'fasdag.data.delimited._first_lines': ( '03_data/delimited.html#_first_lines',
                                                                                'fasdag/data/delimited.py'),
                                        'fasdag.data.delimited._parse': ('03_data/delimited.html#_parse', 'fasdag/data/delimited.py'),
+                                       'fasdag.data.delimited._parse_rows': ( '03_data/delimited.html#_parse_rows',
+                                                                              'fasdag/data/delimited.py'),
                                        'fasdag.data.delimited.check_aligned': ( '03_data/delimited.html#check_aligned',
                                                                                 'fasdag/data/delimited.py'),
                                        'fasdag.data.delimited.count_titles': ( '03_data/delimited.html#count_titles',

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,8 @@ import polars as pl
 import pyarrow as pa
 import pytest
 from helpers import arcs
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import fasdag
 
@@ -178,3 +181,30 @@ def test_numbers_typed_as_text_in_a_workbook(tmp_path):
     assert fasdag.read_table(path).rent.tolist() == [1200, 950, 1.125]
     pd.DataFrame({"rent": ["1,200", "950"], "area": [5, 2]}).to_excel(path, index=False)
     assert fasdag.read_table(path, decimal=".").rent.tolist() == [1200, 950]
+
+
+CELLS = ["a", "b", "0", "1", "2", "1.5", "2,5", "", "NA", "inf", '"', "#", "->", "to"]
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@settings(max_examples=200)
+@given(
+    st.lists(st.lists(st.sampled_from(CELLS), max_size=4), max_size=12),
+    st.sampled_from(",;\t "),
+)
+def test_any_text_is_read_or_refused(tmp_path_factory, rows, separator):
+    path = tmp_path_factory.getbasetemp() / "any.txt"
+    path.write_text("\n".join(map(separator.join, rows)))
+    with suppress(fasdag.InputError):
+        assert len(fasdag.read_table(path)) <= len(rows)
+    with suppress(fasdag.InputError):
+        assert len(fasdag.read_graph(path).edges) <= sum(map(len, rows))
+
+
+def test_a_stray_word_far_down_a_wide_file_is_found(tmp_path):
+    table = pd.DataFrame(np.random.default_rng(0).random((40, 600)).round(3))
+    table = table.add_prefix("x").astype(object)
+    table.iloc[35, 550] = "oops"
+    table.to_csv(tmp_path / "t.csv", index=False)
+    with pytest.raises(fasdag.InputError, match="'x550' has 'oops' in row 37"):
+        fasdag.learn(tmp_path / "t.csv")

@@ -173,7 +173,7 @@ def as_weights(
         raise InputError(f"Row {column.index[row]} has {found}. {remedy}")
     return weights
 
-# %% ../../nbs/03_data/09_arc_lists.ipynb #46a0d1ec
+# %% ../../nbs/03_data/09_arc_lists.ipynb #8671e7c5
 _PUNCTUATION = " :;,()[]{}'\"<>"
 
 
@@ -196,7 +196,7 @@ def _check_no_lists(tails: set[str], heads: set[str]) -> None:
         lists = [head for head in heads - tails if tails.intersection(mark.split(head))]
     if lists:
         raise InputError(
-            f"{min(lists)!r} seems to list several nodes. Give each arc a row of its own."
+            f"{min(lists)!r} seems to list several nodes. Give each arc its own row."
         )
 
 # %% ../../nbs/03_data/09_arc_lists.ipynb #9edf5dbd

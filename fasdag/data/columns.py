@@ -225,7 +225,7 @@ def _as_listed(cells: Cells, listed: Sequence[Hashable]) -> Coded:
     levels = [plain[int(place)] for place in sorted(set(places))]
     return _as_levels(cells, labels, levels, Kind(ordered=True))
 
-# %% ../../nbs/03_data/04_columns.ipynb #7343c4bb
+# %% ../../nbs/03_data/04_columns.ipynb #308eea99
 def seconds(column: Column) -> Floats:
     """Durations in seconds, or dates in seconds since 1970."""
     if column.dtype.kind == "M":
@@ -235,7 +235,8 @@ def seconds(column: Column) -> Floats:
 
 def code_column(column: Column, wanted: Wanted) -> Coded:
     """A column that is not plain numbers, as the `wanted` type or as what suits it."""
-    n, dtype = len(column), column.dtype
+    n = len(column)
+    dtype = column.dtype
     if dtype.kind == "c":
         raise InputError(f"Column {column.name!r} is complex. Split it in two.")
     if dtype.kind == "M" and wanted not in ("numeric", "ordinal"):

@@ -97,9 +97,10 @@ def count_titles(rows: Sequence[Row]) -> int:
             return count
     return 0
 
-# %% ../../nbs/03_data/01_delimited.ipynb #f2500c93
+# %% ../../nbs/03_data/01_delimited.ipynb #337042f0
 TOP_ROWS = 30
 _FEWEST_ROWS = 5
+_LONG = 10_000  # characters, which show as much as many short lines do
 _MOST_MARKS = 1_000_000  # in a line: several times as many as the widest table has
 
 
@@ -120,7 +121,7 @@ def _first_lines(
             raise unreadable(path, f"a line is past the limit of {_MOST_MARKS:,} cells")
         lines.append(line)
         filled += bool(line.strip("\t;, \n"))
-        if filled >= (TOP_ROWS if len(line) < PIECE else _FEWEST_ROWS):
+        if filled >= (TOP_ROWS if len(line) < _LONG else _FEWEST_ROWS):
             break
         if len(lines) > skip_rows + PIECE:
             raise unreadable(path, f"it starts with over {PIECE:,} empty lines")
@@ -155,7 +156,7 @@ def read_top(
         )
     return Top(path, encoding, comment, separator, rows, commented, count)
 
-# %% ../../nbs/03_data/01_delimited.ipynb #410ef1a6
+# %% ../../nbs/03_data/01_delimited.ipynb #cb99850b
 def _parse(top: Top, **options: Any) -> pd.DataFrame:
     try:
         with open_text(top.path, top.encoding) as file:
@@ -172,16 +173,25 @@ def _parse(top: Top, **options: Any) -> pd.DataFrame:
         raise unreadable(top.path, str(error).split("C error: ")[-1]) from None
     return frame
 
+# %% ../../nbs/03_data/01_delimited.ipynb #6f13f912
+_WIDE = 500  # columns, past which pandas's chunks have too few rows to be fast
+_AT_ONCE = 50_000_000  # cells, whose text may be held in memory
+
+
+def _parse_rows(top: Top, width: int, **options: Any) -> pd.DataFrame:
+    """In chunks if that pays, unless they disagree on the type of a column."""
+    in_chunks = width < _WIDE or width * top.lines > _AT_ONCE
+    try:
+        with warnings.catch_warnings(action="error", category=pd.errors.DtypeWarning):
+            return _parse(top, names=range(width), low_memory=in_chunks, **options)
+    except pd.errors.DtypeWarning:
+        return _parse(top, names=range(width), low_memory=False, **options)
+
 
 def read_rows(top: Top, first: int, **options: Any) -> pd.DataFrame:
     """The rows from number `first` on."""
     width = max(len(row.cells) for row in top.rows if row.number >= first - 1)
-    options |= {"names": range(width), "skiprows": first - 1}
-    try:  # in chunks, which is much faster, unless they disagree on a column's type
-        with warnings.catch_warnings(action="error", category=pd.errors.DtypeWarning):
-            frame = _parse(top, **options)
-    except pd.errors.DtypeWarning:
-        frame = _parse(top, low_memory=False, **options)
+    frame = _parse_rows(top, width, skiprows=first - 1, **options)
     frame.index = pd.RangeIndex(first, first + len(frame))
     if len(frame) + first - 1 < top.lines:
         _check_quotes(frame, top.separator)

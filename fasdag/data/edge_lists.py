@@ -124,7 +124,7 @@ def _matrix_labels(rows: list[Row]) -> list[str]:
     whole = shared == len(sides) or not all(map(_is_number, labels))
     return labels if clear and fits and whole else []
 
-# %% ../../nbs/03_data/10_edge_lists.ipynb #f75a0b8f
+# %% ../../nbs/03_data/10_edge_lists.ipynb #a826e602
 MATRIX = "Read as a matrix, with a row for each source and a column for each target."
 
 
@@ -140,7 +140,8 @@ def _as_matrix(labels: list[str], cells: pd.DataFrame, weight: Any) -> ArcList:
 
 def _labelled_matrix(labels: list[str], rows: pd.DataFrame, weight: Any) -> ArcList:
     names = as_names([*labels, *rows[0].fillna("")])
-    across, down = names[: len(labels)], names[len(labels) :]
+    across = names[: len(labels)]
+    down = names[len(labels) :]
     counts = Counter(names)
     odd = [name for name in counts if counts[name] != 2]
     beyond = rows.iloc[:, len(labels) + 1 :].notna().any(axis=None)

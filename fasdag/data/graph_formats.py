@@ -56,7 +56,7 @@ def _with_names(graph: Any) -> Any:
 
     return nx.relabel_nodes(graph, dict(zip(graph, as_names(list(graph)), strict=True)))
 
-# %% ../../nbs/03_data/11_graph_formats.ipynb #050f77da
+# %% ../../nbs/03_data/11_graph_formats.ipynb #8e12adf3
 MAX_DOT = 50_000_000  # characters
 _MOST_PAIRS = 5_000_000  # arcs between groups
 _GROUPS = re.compile(r"{([^{}]*)}\s*->\s*(?=(?:subgraph[^{}]*)?{([^{}]*)})")
@@ -66,7 +66,7 @@ def _pairs_between_groups(text: str) -> int:
     groups = _GROUPS.findall(text.replace(",", " ").replace(";", " "))
     return sum(len(tails.split()) * len(heads.split()) for tails, heads in groups)
 
-
+# %% ../../nbs/03_data/11_graph_formats.ipynb #1f7f456a
 def _parse_dot(text: str) -> Any:
     import pygraphviz
 
@@ -100,7 +100,7 @@ def read_dot(path: FilePath, encoding: str, choice: Choice) -> ArcList:
         graph.add_edges_from([(str(arc[0]), str(arc[1]), data)])
     return _from_multigraph(_with_names(graph), choice.weight)
 
-# %% ../../nbs/03_data/11_graph_formats.ipynb #1cf80900
+# %% ../../nbs/03_data/11_graph_formats.ipynb #b51328d2
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(mapping := dict(pairs)) < len(pairs):
         raise ValueError("an object has the same key twice")
@@ -119,7 +119,7 @@ def _node_link(data: dict[str, Any], arcs: str, weight: str | None) -> ArcList:
         )
     return _from_multigraph(graph, weight)
 
-
+# %% ../../nbs/03_data/11_graph_formats.ipynb #67cebcb4
 def _all(kind: Any, items: Any) -> bool:
     return isinstance(items, list) and all(isinstance(item, kind) for item in items)
 

@@ -15,11 +15,12 @@ from ..graphs.digraphs import Floats
 from ..runtime.errors import InputError
 from ..runtime.writing import from_cell
 
-# %% ../../nbs/03_data/02b_headers.ipynb #eb6186be
+# %% ../../nbs/03_data/02b_headers.ipynb #3a8d3463
 _EVEN = 0.1  # the most by which steps may differ, as a share of their size
 _NEAR = 1.5  # ranges of a column, from its middle
 
 
+@np.errstate(invalid="ignore")  # infinity is reported later
 def _may_be_names(cells: list[str], values: Floats, below: pd.DataFrame) -> bool:
     steps = np.diff(values)
     rising = len(steps) > 0 and (steps > 0).all()
@@ -72,7 +73,7 @@ def is_header(
         raise InputError(UNSURE)
     return bool(verdict)
 
-# %% ../../nbs/03_data/02b_headers.ipynb #5f8ed969
+# %% ../../nbs/03_data/02b_headers.ipynb #630d02d1
 def with_names(body: pd.DataFrame, header: list[str]) -> pd.DataFrame:
     names = header + [""] * (body.shape[1] - len(header))
     if len(names) == len(header) + 1 > 2 and body.iloc[:, -1].notna().any():
@@ -86,8 +87,8 @@ def with_names(body: pd.DataFrame, header: list[str]) -> pd.DataFrame:
     nameless = [i for i, name in enumerate(names) if i and not name]
     if filled := [i for i in nameless if body.iloc[:, i].notna().any()]:
         raise InputError(
-            f"Column {filled[0] + 1} has no name in the header. Name it or, if there is "
-            "a title above the header, skip that with skip_rows= (--skip-rows)."
+            f"Column {filled[0] + 1} has no name in the header. Name it or, if there "
+            "is a title above the header, skip that with skip_rows= (--skip-rows)."
         )
     if not all(names):
         body = body.loc[:, [bool(name) for name in names]]

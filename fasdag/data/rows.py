@@ -31,7 +31,7 @@ def without_footnotes(frame: pd.DataFrame) -> pd.DataFrame:
         frame = frame[:-1]
     return frame
 
-# %% ../../nbs/03_data/02_rows.ipynb #643ef3eb
+# %% ../../nbs/03_data/02_rows.ipynb #9de81f0f
 _TRIED = 8  # columns
 _ROUNDING = 1e-4  # of a total
 
@@ -45,7 +45,8 @@ def without_totals(frame: pd.DataFrame) -> pd.DataFrame:
     if len(frame) <= _FEWEST:
         return frame
     numeric = [i for i, dtype in enumerate(frame.dtypes) if dtype.kind in "fi"]
-    columns = [np.nan_to_num(frame.iloc[:, i].to_numpy()) for i in numeric[:_TRIED]]
+    columns = [frame.iloc[:, i].to_numpy() for i in numeric[:_TRIED]]
+    columns = [np.where(np.isfinite(column), column, 0) for column in columns]
     columns = [column for column in columns if np.count_nonzero(column) > 3]
     for row in (*range(-1, -_FOOT, -1), 0):
         label = str(frame.iloc[row, 0]).strip(" :").lower()

@@ -287,7 +287,7 @@ def _check_not_moments(X: Floats, kinds: Mapping[int, Kind]) -> None:
             "from, with one for each observation."
         )
 
-# %% ../../nbs/03_data/07_tables.ipynb #1d25dd77
+# %% ../../nbs/03_data/07_tables.ipynb #05be0613
 Interventions = Mapping[Any, Any] | None
 
 
@@ -310,7 +310,8 @@ def _masks(
     """The rows in which each column was set, and the indicator columns."""
     if not isinstance(interventions, Mapping | None):
         raise InputError("interventions must map columns to the rows that set them.")
-    masks, indicators = {}, []
+    masks = {}
+    indicators = []
     for target, rows in (interventions or {}).items():
         marks, columns = _marks(frame, rows)
         marks = np.asarray(marks).reshape(len(frame), -1)

@@ -28,7 +28,7 @@ from fasdag.runtime.writing import (
     write_text,
 )
 
-# %% ../../nbs/09_results/01_exports.ipynb #a67ff90a
+# %% ../../nbs/09_results/01_exports.ipynb #791ab222
 TABLE_FORMATS = (".csv", ".tsv", ".csv.gz", ".tsv.gz")
 _NEEDS_QUOTES = re.compile(r"\r|^\s*[#%]")
 
@@ -38,7 +38,7 @@ def _protected(cell: Any) -> Any:
 
 
 def write_table(table: pd.DataFrame, path: FilePath, **options: Any) -> None:
-    """Write `table` without its index, as the end of `path` says, or print it to `-`."""
+    """Write `table` without its index, as the end of `path` says. `-` prints it."""
     table = table.set_axis([as_cell(name) for name in table.columns], axis=1)
     texts = set(table.columns)
     for place, dtype in enumerate(table.dtypes):

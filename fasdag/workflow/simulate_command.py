@@ -51,7 +51,7 @@ def _truth_path(output: str, truth: str | None) -> str | None:
             raise InputError("--truth and --output name one file. Give them one each.")
     return truth
 
-# %% ../../nbs/10_workflow/06_simulate_command.ipynb #a1285575
+# %% ../../nbs/10_workflow/06_simulate_command.ipynb #bf9a6e79
 @click.command("simulate")
 @click.option(
     "-o",
@@ -63,7 +63,7 @@ def _truth_path(output: str, truth: str | None) -> str | None:
 @click.option(
     "--truth",
     metavar="PATH",
-    help="A file for the true arcs. By default NAME.truth.csv, beside the table's file.",
+    help="A file for the true arcs. By default NAME.truth.csv, beside the table.",
 )
 @_model_options
 def simulate_command(output: str, truth: str | None, **options: Any) -> None:
