@@ -92,3 +92,9 @@ def test_an_arc_with_no_slope_is_an_arc():
         assert fasdag.average_precision(form, plain) == pytest.approx(1)
         with pytest.raises(fasdag.InputError, match="compares slopes"):
             fasdag.normalised_error(form, sim.graph)
+
+
+def test_a_warm_start_may_have_an_arc_with_no_slope():
+    sim = fasdag.simulate(2, degree=1, weights=(1, 1))
+    net = fasdag.learn(sim.table, fasdag.ProxiMAS(start=[("x0", "x1", np.nan)]))
+    assert fasdag.cpdag_shd(net, sim.graph) == 0

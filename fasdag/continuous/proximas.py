@@ -142,12 +142,12 @@ def _left_open(method: ProxiMAS, problem: LeastSquares) -> dict[str, Any]:
     values["polish"] = ours and (method.prune is None or method.prune)
     return {name: values[name] for name in values if getattr(method, name) is None}
 
-# %% ../../nbs/08_continuous/08_proximas.ipynb #0572b35c
+# %% ../../nbs/08_continuous/08_proximas.ipynb #7e9d4882
 def _warm_start(start: Any, table: Table) -> Floats:
     """The weights of `start` between the table's nodes. With None, they are zero."""
     if start is None:
         return np.broadcast_to(0.0, (len(table.columns),) * 2)
-    names, graph = as_digraph(start)
+    names, graph = as_digraph(start, slopeless=True)
     d = len(table.names)
     if not isinstance(names, range):
         columns = locate("start", names, table.names)
@@ -158,7 +158,7 @@ def _warm_start(start: Any, table: Table) -> Floats:
             f"start has {len(names):,} nodes, but the table has {d:,} columns."
         )
     W = np.zeros((d, d))
-    W[np.ix_(columns, columns)] = graph.to_matrix()
+    W[np.ix_(columns, columns)] = np.nan_to_num(graph.to_matrix())  # 0 for no slope
     return np.asarray(W[np.ix_(table.columns, table.columns)])
 
 # %% ../../nbs/08_continuous/08_proximas.ipynb #71e495cb

@@ -31,12 +31,12 @@ def _component_ranks(d: int, arcs: Sequence[tuple[int, int]]) -> Ints:
     between = merged.only(merged.tail != merged.head)
     return positions(topological_order(between))[component]
 
-# %% ../../nbs/01_graphs/05_layout.ipynb #378c514a
+# %% ../../nbs/01_graphs/05_layout.ipynb #12224f92
 NO_TIER = -1
 
 
 def reading_order(graph: Digraph, loose: Bools, tier: Ints) -> Ints:
-    """The nodes by `tier`, with their arcs forward, and the `loose` ones if possible."""
+    """The nodes by `tier`, with arcs forward, and the `loose` ones if possible."""
     gates = range(graph.d, graph.d + tier.max(initial=0) + 2)
     tiers = list(pairwise(gates))
     for node in np.flatnonzero(tier != NO_TIER).tolist():

@@ -93,7 +93,7 @@ def average_precision(found: Any, truth: Any) -> float:
     precisions = hits.cumsum() / np.bincount(rank).cumsum()
     return float(hits @ precisions / len(theirs))
 
-# %% ../../nbs/01_graphs/04_metrics.ipynb #4078cbcc
+# %% ../../nbs/01_graphs/04_metrics.ipynb #a069d87f
 def normalised_error(found: Any, truth: Any) -> float:
     """The squared error of the weights, as a share of the squared true weights.
 
@@ -104,8 +104,8 @@ def normalised_error(found: Any, truth: Any) -> float:
     errors = {arc: ours.get(arc, 0) - theirs.get(arc, 0) for arc in ours | theirs}
     if slopeless := [arc for arc, error in errors.items() if np.isnan(error)]:
         raise InputError(
-            f"The normalised error compares slopes, and {some(slopeless, 3)} have none. "
-            "Compare the arcs with shd or cpdag_shd instead."
+            f"The normalised error compares slopes, and {some(slopeless, 3)} have "
+            "none. Compare the arcs with shd or cpdag_shd instead."
         )
     size = sum(weight**2 for weight in theirs.values())
     if not size:
