@@ -140,7 +140,7 @@ def _fix_rows(boxes: Any, row: Ints) -> None:
         members = np.flatnonzero(row == level).tolist()
         boxes.add_subgraph([link, *members], rank="same")
 
-# %% ../../nbs/01_graphs/05_layout.ipynb #7b7ee90f
+# %% ../../nbs/01_graphs/05_layout.ipynb #e16e0656
 _TOO_WIDE = 2.2  # times the height
 _CROWDED = 40  # arcs
 
@@ -148,10 +148,9 @@ _CROWDED = 40  # arcs
 def _spacing(graph: Digraph, rows: int) -> dict[str, float]:
     """Graphviz's settings for the inches between rows, and between nodes in a row."""
     links = {frozenset(arc) for arc in graph.arcs if arc[0] != arc[1]}
+    beside = 0.07 if len(links) > _CROWDED else 0.15
     if len(links) < len(graph.tail):
         beside = 0.25  # which is also the size of a loop, and the gap between twins
-    else:
-        beside = 0.07 if len(links) > _CROWDED else 0.15
     between = min(0.35 + len(links) / rows / _CROWDED, 1.2)
     return {"ranksep": between, "nodesep": beside}
 
