@@ -56,10 +56,10 @@ def agreement(dag: Digraph, samples: list[Digraph]) -> Agreement:
     along = share(dag.tail * dag.d + dag.head)
     return Agreement(along + share(dag.head * dag.d + dag.tail), along)
 
-# %% ../../nbs/06_search/13_confidence.ipynb #20647ae6
+# %% ../../nbs/06_search/13_confidence.ipynb #c573e119
 _STRAYING = 0.03  # the share of the links that a sample lacks
 _FIRST_STREAMS, _LATER_STREAMS = range(1, 3), range(3, 7)
-_CHAIN_WORK = 2e10  # operations for all further chains: some seconds
+_CHAIN_WORK = 5e9  # operations for all further chains: a few seconds
 
 
 def _lacking(dag: Digraph, samples: list[Digraph]) -> float:

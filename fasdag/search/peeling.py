@@ -39,7 +39,16 @@ def _fill(K: Floats, v: int, near: Ints, enough: float, work: Floats) -> float:
             total -= min(entry**2 * before[i] * before[j], enough)
     return total / (1 + len(near) * (len(near) - 1) / 2)
 
-# %% ../../nbs/06_search/08_peeling.ipynb #9cc0851c
+# %% ../../nbs/06_search/08_peeling.ipynb #c1d5d988
+@subkernel
+def _degree(K: Floats, v: int, left: int, enough: float) -> float:
+    """The entries of `v`, each up to 1."""
+    total = 0.0
+    for u in range(left):
+        total += min(K[v, u] ** 2 / (K[v, v] * K[-1, u]), enough)
+    return total
+
+# %% ../../nbs/06_search/08_peeling.ipynb #d00f4809
 @subkernel
 def _take_out(K: Floats, v: int, left: int) -> None:
     """Marginalise `v`, and move the last of the `left` nodes into its place."""
@@ -62,6 +71,7 @@ def _peel(
     left: int,
     until: int,
     enough: float,
+    by_degree: bool,
     order: Ints,
     fill: Floats,
     near: Ints,
@@ -70,7 +80,9 @@ def _peel(
     while left > until:
         best = 0
         for v in range(left):
-            if fill[v] != fill[v]:
+            if by_degree:
+                fill[v] = _degree(K, v, left, enough)
+            elif fill[v] != fill[v]:  # NaN
                 count = _neighbours(K, v, left, enough, near)
                 fill[v] = _fill(K, v, near[:count], enough, work)
             if fill[v] < fill[best]:
@@ -82,11 +94,13 @@ def _peel(
         fill[best] = fill[left]
         order[best], order[left] = order[left], order[best]
 
-# %% ../../nbs/06_search/08_peeling.ipynb #739a9f93
+# %% ../../nbs/06_search/08_peeling.ipynb #0b354bb8
 _BATCH = 10**8  # operations between two looks at the clock
 
 
-def peeled_order(corr: Floats, n: float, price: float, run: Run) -> Ints:
+def peeled_order(
+    corr: Floats, n: float, price: float, run: Run, by_degree: bool = False
+) -> Ints:
     """A first order for the columns of `corr`, which needs more rows than columns."""
     d = len(corr)
     inverse = np.linalg.inv(corr)
@@ -96,6 +110,6 @@ def peeled_order(corr: Floats, n: float, price: float, run: Run) -> Ints:
     left = d
     while left > 1 and not run.should_stop():
         until = max(left - 1 - _BATCH // left**2, 1)
-        _peel(K, left, until, price / (n - d), order, fill, near, work)
+        _peel(K, left, until, price / (n - d), by_degree, order, fill, near, work)
         left = until
     return order

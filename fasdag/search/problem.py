@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Problem', 'linear_problem', 'solve', 'neighbours_of', 'general_problem']
 
-# %% ../../nbs/06_search/11_problem.ipynb #0878531f
+# %% ../../nbs/06_search/11_problem.ipynb #35be5397
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Self
@@ -20,7 +20,7 @@ from ..models.own import OwnModel, callback
 from ..runtime.errors import InputError
 from ..runtime.run import Run
 from .annealer import Annealer
-from .annealing import cool, melt
+from .annealing import cool, melt, reheat
 from .neighbours import correlated, hidden_families, related
 from .peeling import peeled_order
 from .selection import Chooser, selection
@@ -68,7 +68,7 @@ class Problem:
     def with_model(self, model: TableModel) -> Self:
         return replace(self, model=model)
 
-# %% ../../nbs/06_search/11_problem.ipynb #31346f24
+# %% ../../nbs/06_search/11_problem.ipynb #3a207d7c
 _ROWS_TO_PEEL = 1.5  # for each node
 _MOST_PEELED = 2000  # nodes, since the time is cubic
 
@@ -79,8 +79,8 @@ def linear_problem(model: TableModel, most: int | None, run: Run) -> Problem:
     near = None if dense else correlated(model.products, model.prices, run)
     return Problem(model, most, usable, usable, near)
 
-
-def _first_order(problem: Problem, run: Run) -> Ints | None:
+# %% ../../nbs/06_search/11_problem.ipynb #d761cae3
+def _first_order(problem: Problem, way: tuple[float, bool], run: Run) -> Ints | None:
     model, nodes = problem.model, np.flatnonzero(problem.active)
     n, rules = len(model.table.values), model.prices.rules
     if not model.linear or problem.near is not None or rules.needed.any():
@@ -89,9 +89,29 @@ def _first_order(problem: Problem, run: Run) -> Ints | None:
         return None
     corr = model.products.dense[0]
     corr = corr if len(nodes) == model.d else corr[np.ix_(nodes, nodes)]
-    order = nodes[peeled_order(corr, n, model.prices.base, run)]
+    share, by_degree = way
+    order = nodes[peeled_order(corr, n, share * model.prices.base, run, by_degree)]
     order = np.append(order, np.flatnonzero(~problem.active))
     return order[np.argsort(rules.tier[order], kind="stable")]
+
+# %% ../../nbs/06_search/11_problem.ipynb #3fa90889
+# The share of a price that counts as an entry, and whether to go by degree.
+_USUAL_WAY = 1.0, False
+_OTHER_WAYS = (0.15, False), (0.25, True), (1.0, True)
+_CROWDED = 12  # arcs for each node
+
+
+def _start_afresh(search: Annealer, problem: Problem, run: Run) -> None:
+    order = _first_order(problem, _USUAL_WAY, run)
+    search.start(None, order)
+    best = search.best
+    if order is None or len(best.dag.tail) < _CROWDED * problem.active.sum():
+        return
+    for way in _OTHER_WAYS:
+        search.start(None, _first_order(problem, way, run))
+        best = min(best, search.best, key=lambda start: start.total)
+    search.best = best
+    search.load(best)
 
 
 def solve(
@@ -99,9 +119,14 @@ def solve(
 ) -> Annealer:
     """One search, from `start` or from nothing."""
     search = problem.annealer(run, stream)
-    search.start(start, None if start else _first_order(problem, run))
+    if start:
+        search.start(start)
+    else:
+        _start_afresh(search, problem, run)
     melt(search, effort)
     cool(search, effort)
+    if problem.model.categorical:
+        reheat(search, effort)
     return search
 
 # %% ../../nbs/06_search/11_problem.ipynb #04641ea2
