@@ -13,7 +13,7 @@ from benchmarks.harness import Row, public_data, timed
 from fasdag.data.parent_sets import LocalScores
 from fasdag.graphs.digraphs import Digraph
 from fasdag.proofs.additive import LOSSES, additive_scores
-from fasdag.proofs.bnsl2mas import VARIANTS
+from fasdag.proofs.variants import VARIANTS
 
 
 def _name(path: Path) -> str:

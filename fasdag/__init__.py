@@ -16,13 +16,13 @@ if TYPE_CHECKING:
     from .continuous.proximas import ProxiMAS as ProxiMAS
     from .data.arc_lists import ArcList as ArcList
     from .data.files import read_table as read_table
+    from .data.graph_files import read_graph as read_graph
     from .data.knowledge import Knowledge as Knowledge
     from .data.parent_sets import LocalScores as LocalScores
     from .data.parent_sets import read_scores as read_scores
-    from .feedback.cuts import Cut as Cut
     from .feedback.breaking import feedback_arc_set as feedback_arc_set
     from .feedback.breaking import maximum_acyclic_subgraph as maximum_acyclic_subgraph
-    from .data.graph_files import read_graph as read_graph
+    from .feedback.cuts import Cut as Cut
     from .graphs.equivalence import cpdag as cpdag
     from .graphs.metrics import average_precision as average_precision
     from .graphs.metrics import cpdag_shd as cpdag_shd
@@ -31,19 +31,19 @@ if TYPE_CHECKING:
     from .graphs.metrics import recall as recall
     from .graphs.metrics import shd as shd
     from .graphs.simulation import simulate as simulate
+    from .proofs.bnsl2mas import BNSL2MAS as BNSL2MAS
+    from .proofs.enumeration import local_scores as local_scores
+    from .proofs.exact import Exact as Exact
+    from .results.network import Network as Network
+    from .results.network import load as load
     from .runtime.errors import InputError as InputError
     from .runtime.run import Interrupted as Interrupted
-    from .proofs.bnsl2mas import BNSL2MAS as BNSL2MAS
-    from .proofs.bounds import Exact as Exact
-    from .proofs.enumeration import local_scores as local_scores
     from .search.order_search import OrderSearch as OrderSearch
     from .workflow.bootstrap import Bootstrap as Bootstrap
     from .workflow.bootstrap import bootstrap as bootstrap
     from .workflow.estimator import DAGLearner as DAGLearner
     from .workflow.fitting import fit as fit
     from .workflow.learning import learn as learn
-    from .results.network import Network as Network
-    from .results.network import load as load
 
 _EXPORTS = {
     "continuous.gd": "GD",
@@ -62,7 +62,7 @@ _EXPORTS = {
     "runtime.errors": "InputError",
     "runtime.run": "Interrupted",
     "proofs.bnsl2mas": "BNSL2MAS",
-    "proofs.bounds": "Exact",
+    "proofs.exact": "Exact",
     "proofs.enumeration": "local_scores",
     "search.order_search": "OrderSearch",
     "workflow.bootstrap": "Bootstrap bootstrap",

@@ -4,20 +4,20 @@ from itertools import combinations, permutations
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from helpers import arcs
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import fasdag
-from fasdag.proofs.bnsl2mas import VARIANTS
+from fasdag.proofs.variants import VARIANTS
+from fasdag.search.subsets import SMALL
 
 
-@st.composite
-def puzzles(draw):
-    """Random scores on five nodes. Some sets are absent, at times the empty one too."""
-    rng = np.random.default_rng(draw(st.integers(0, 10**6)))
-    share, empty = draw(st.sampled_from([0.3, 0.7, 1])), draw(st.sampled_from([0.5, 1]))
+def puzzle(seed, share, empty):
+    """Random scores on five nodes, with that `share` of the sets and of the `empty`."""
+    rng = np.random.default_rng(seed)
     sets = []
     for v in range(5):
         subsets = [
@@ -30,6 +30,11 @@ def puzzles(draw):
             {S: round(10 * rng.normal(len(S) / 2) - 100, 3) for S in kept or [()]}
         )
     return sets
+
+
+def puzzles():
+    shares = st.sampled_from([0.3, 0.7, 1]), st.sampled_from([0.5, 1])
+    return st.builds(puzzle, st.integers(0, 10**6), *shares)
 
 
 def brute_force(sets):
@@ -64,22 +69,25 @@ def test_the_search_finds_the_optimum_or_says_that_there_is_no_dag(sets):
             solved(sets, "order")
 
 
-@given(puzzles())
-def test_annealing_stays_among_the_scored_sets(sets):
-    assume((optimum := brute_force(sets)) > -np.inf)
-    found = solved(
-        sets + [{(): 0.0}] * 11, "order", seed=1
-    ).score  # too many nodes for subsets
-    assert found <= optimum + 1e-6
-    assert found > optimum - 5 or not all(() in scored for scored in sets)
+@pytest.mark.parametrize("empty", [0, 0.5, 1])
+def test_annealing_nearly_always_finds_the_optimum_with_or_without_empty_sets(empty):
+    shortfalls = []
+    for seed in range(60):
+        sets = puzzle(seed, [0.3, 0.7, 1][seed % 3], empty)
+        sets[0].setdefault((), -100.0)  # a DAG needs one source
+        if (optimum := brute_force(sets)) > -np.inf:
+            padded = sets + [{(): 0.0}] * SMALL  # too many nodes to try all subsets
+            shortfalls.append(optimum - solved(padded, "order", seed=1).score)
+    assert len(shortfalls) > 30 and min(shortfalls) > -1e-6
+    assert np.mean(np.array(shortfalls) < 1e-6) >= 0.85 and np.mean(shortfalls) < 0.5
 
 
 @pytest.mark.parametrize("solver", ["scip", "gurobi"])
 @given(puzzles())
 def test_the_proof_finds_the_optimum_from_a_poor_start(solver, sets):
-    from fasdag.proofs.bounds import prove
+    from fasdag.proofs.proving import prove
     from fasdag.runtime.run import Run
-    from fasdag.search.searching import feasible_order
+    from fasdag.search.score_files import feasible_order
 
     assume((optimum := brute_force(sets)) > -np.inf)
     scores = fasdag.LocalScores.from_dicts(range(5), sets)
@@ -148,6 +156,21 @@ def test_a_damaged_file_names_its_line(tmp_path, text, message):
     (tmp_path / "bad.jkl").write_text(text)
     with pytest.raises(fasdag.InputError, match=message):
         fasdag.learn(tmp_path / "bad.jkl")
+
+
+@pytest.mark.parametrize("method", [fasdag.Exact, fasdag.BNSL2MAS])
+def test_positional_settings_are_those_of_the_order_search(method):
+    named = {"score": "bic", "penalty": 2, "max_parents": 1}
+    assert method("bic", 2, 1) == method(**named)
+    assert fasdag.OrderSearch("bic", 2, 1) == fasdag.OrderSearch(**named)
+    assert method("gurobi", "bic", 2, 1) == method(solver="gurobi", **named)
+    assert method("gurobi", score="bic") == method("bic", solver="gurobi")
+
+
+@pytest.mark.parametrize("constant", [1.5, "same"])
+def test_a_table_of_constants_has_nothing_to_score(constant):
+    with pytest.raises(fasdag.InputError, match="nothing to score.*'a'.*vary"):
+        fasdag.local_scores(pd.DataFrame(constant, range(9), ["a", "b"]))
 
 
 def test_published_optimum(public_data):

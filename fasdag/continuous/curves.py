@@ -18,7 +18,7 @@ from ..models.choosing import full_model
 from ..models.features import spline_of
 from ..runtime.run import Run
 
-# %% ../../nbs/08_continuous/06a_curves.ipynb #fa158e08
+# %% ../../nbs/08_continuous/06a_curves.ipynb #dd95c62e
 WIDTH = 4  # features for each node: itself, and three bends
 
 
@@ -36,7 +36,7 @@ def basis_gram(problem: LeastSquares) -> Floats:
     """The Gram matrix of the features of all nodes."""
     columns = zip(problem.model.table.matrix().T, problem.scale, strict=True)
     Z = np.hstack([_features(x) * scale for x, scale in columns])
-    return Z.T @ Z
+    return np.asarray(Z.T @ Z)
 
 # %% ../../nbs/08_continuous/06a_curves.ipynb #27cb4650
 def curved_model(problem: LeastSquares) -> TableModel:

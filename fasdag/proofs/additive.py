@@ -14,50 +14,62 @@ from ..data.parent_sets import LocalScores
 from ..graphs.digraphs import Digraph, Floats, Ints
 from ..runtime.run import Run
 
-# %% ../../nbs/07_proofs/02_additive.ipynb #4bffed20
+# %% ../../nbs/07_proofs/02_additive.ipynb #18fe7227
 def _least_absolute(A: Floats, s: Floats) -> Floats:
     import highspy
 
-    lp, (rows, columns), free = (
-        highspy.Highs(),
-        np.nonzero(A),
-        np.full(A.shape[1], np.inf),
-    )
+    lp = highspy.Highs()
     lp.silent()
     lp.setOptionValue("presolve", "off")
-    lp.addVars(len(free), -free, free)
-    lp.changeColsCost(len(free), np.arange(len(free)), A.sum(axis=0))
-    start = np.searchsorted(rows, np.arange(len(s)))
-    lp.addRows(
-        len(s),
-        s,
-        np.full(len(s), np.inf),
-        len(rows),
-        start,
-        columns,
-        np.ones(len(rows)),
-    )
+    height, width = A.shape
+    lp.addVars(width, np.full(width, -np.inf), np.full(width, np.inf))
+    lp.changeColsCost(width, np.arange(width), A.sum(axis=0))
+    rows, columns = np.nonzero(A)
+    start = np.searchsorted(rows, np.arange(height))
+    no_limit = np.full(height, np.inf)
+    lp.addRows(height, s, no_limit, len(rows), start, columns, A[rows, columns])
     lp.run()
     return np.array(lp.getSolution().col_value)
 
-# %% ../../nbs/07_proofs/02_additive.ipynb #577e5f9d
+# %% ../../nbs/07_proofs/02_additive.ipynb #c255b01e
+_FLAT = 1e-9  # of the largest eigenvalue: a smaller one is a rounded zero
+_STEPS = 30  # for each set, which is ten times SciPy's usual limit
+
+
 def _least_squares(A: Floats, s: Floats) -> Floats:
     from scipy.optimize import nnls
 
     sizes, axes = np.linalg.eigh(A.T @ A)
-    basis = (axes / np.sqrt(sizes.clip(1e-9)))[:, sizes > 1e-9 * sizes[-1]]
+    real = sizes > _FLAT * sizes[-1]
+    basis = axes[:, real] / np.sqrt(sizes[real])
     Q = A @ basis
-    E = np.vstack([Q.T, (s - Q @ (Q.T @ s)) / len(s) ** 0.5])
+    ordinary = Q.T @ s
+    unit = len(s) ** 0.5  # keeps the residuals' row about as long as the others
+    E = np.vstack([Q.T, (s - Q @ ordinary) / unit])
     target = np.eye(len(E))[-1]
-    miss = E @ nnls(E, target, maxiter=30 * len(s))[0] - target
-    return np.asarray(basis @ (Q.T @ s - miss[:-1] / miss[-1] * len(s) ** 0.5))
+    miss = E @ nnls(E, target, maxiter=_STEPS * len(s))[0] - target
+    shortest = -miss[:-1] / miss[-1] * unit
+    return np.asarray(basis @ (ordinary + shortest))
 
 
 LOSSES = {"absolute": _least_absolute, "squared": _least_squares}
 
-# %% ../../nbs/07_proofs/02_additive.ipynb #358fd6a3
+# %% ../../nbs/07_proofs/02_additive.ipynb #4d2eba90
+def _fit_node(scores: LocalScores, node: int, tails: Ints, loss: str) -> Floats:
+    """The score of the arc from each of `tails`, and last the bias less the best score."""
+    rows = slice(scores.first[node], scores.first[node + 1])
+    s = scores.score[rows] - scores.score[rows].max()
+    A = np.zeros((len(s), len(tails) + 1))
+    np.put_along_axis(A, np.searchsorted(tails, scores.parents[rows]), 1, axis=1)
+    A[:, -1] = 1
+    scale = -s.min() or 1
+    x = LOSSES[loss](A, s / scale) * scale
+    x[-1] += (s - A @ x).max()
+    return x
+
+# %% ../../nbs/07_proofs/02_additive.ipynb #79a8105d
 class Additive(NamedTuple):
-    """A bias for each node, and a score for each arc that is in some set, sorted by head."""
+    """A bias for each node, and a score for each arc of some set, sorted by head."""
 
     bias: Floats
     arcs: Digraph
@@ -66,28 +78,14 @@ class Additive(NamedTuple):
 def additive_scores(
     scores: LocalScores, loss: str = "squared", run: Run | None = None
 ) -> Additive:
-    """The additive scores above `scores`, with the least `"absolute"` or `"squared"` excess."""
-    best = np.maximum.reduceat(scores.score, scores.first[:-1])
+    """The additive scores above `scores` with the least excess, by one of `LOSSES`."""
+    d = scores.d
     sets = np.split(scores.parents, scores.first[1:-1])
-    tails: list[Ints] = [np.setdiff1d(members, [scores.d]) for members in sets]
-
-    def fit(node: int) -> Floats:
-        s = scores.score[scores.first[node] : scores.first[node + 1]] - best[node]
-        A, scale = np.zeros((len(s), len(tails[node]) + 1)), -s.min() or 1
-        A[np.arange(len(s))[:, None], np.searchsorted(tails[node], sets[node])] = A[
-            :, -1
-        ] = 1
-        x = LOSSES[loss](A, s / scale) * scale
-        x[-1] += (s - A @ x).max()
-        return x
-
-    fitted = list((run or Run()).map(fit, range(scores.d)))
+    tails = [np.setdiff1d(members, [d]).astype(int) for members in sets]
+    run = run or Run()
+    fitted = list(run.map(lambda v: _fit_node(scores, v, tails[v], loss), range(d)))
     fitted += [np.zeros(len(tail) + 1) for tail in tails[len(fitted) :]]
-    head = np.repeat(np.arange(scores.d), list(map(len, tails)))
-    arcs = Digraph(
-        scores.d,
-        np.concatenate(tails).astype(int),
-        head,
-        np.concatenate([x[:-1] for x in fitted]),
-    )
-    return Additive(best + [x[-1] for x in fitted], arcs)
+    head = np.repeat(np.arange(d), [len(tail) for tail in tails])
+    weight = np.concatenate([x[:-1] for x in fitted])
+    bias = scores.score[scores.first[:-1]] + [x[-1] for x in fitted]
+    return Additive(bias, Digraph(d, np.concatenate(tails), head, weight))

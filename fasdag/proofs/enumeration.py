@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MAX_SETS', 'list_sets', 'model_to_list', 'local_scores']
 
-# %% ../../nbs/07_proofs/00_enumeration.ipynb #013cb802
+# %% ../../nbs/07_proofs/00_enumeration.ipynb #d732e79c
 from dataclasses import replace
 from itertools import combinations
 from math import comb
@@ -13,13 +13,13 @@ from typing import Any
 
 import numpy as np
 
-from ..data.knowledge import Knowledge
-from ..data.parent_sets import LocalScores
+from ..data.knowledge import Knowledge, Rules
+from ..data.parent_sets import LocalScores, Scored
 from ..data.tables import Interventions, Table, Types, as_table
-from ..graphs.digraphs import Floats
+from ..graphs.digraphs import Floats, Ints
 from ..models.builtin import TableModel
 from ..models.choosing import check_score, full_model, plain_model, score_name
-from ..models.interface import LocalModel, local_score
+from ..models.interface import LocalModel, Parents, local_score
 from ..models.own import OwnModel
 from ..models.repeats import without_copies
 from ..runtime.errors import InputError
@@ -28,76 +28,80 @@ from ..runtime.writing import FilePath
 from ..search.filling import filled
 from ..search.settling import settle, settle_on
 
-# %% ../../nbs/07_proofs/00_enumeration.ipynb #82b7fb70
+# %% ../../nbs/07_proofs/00_enumeration.ipynb #c7b05743
+def _scores_of_size(
+    model: LocalModel, node: int, base: Parents, pool: Ints, size: int, run: Run
+) -> Floats | None:
+    """Of `base` with each combination from `pool`. None if the run stops."""
+    batches = []
+    for stem in combinations(range(len(pool)), size - 1):
+        if run.should_stop():
+            return None
+        parents = tuple(sorted((*base, *pool[list(stem)].tolist())))
+        later = pool[stem[-1] + 1 :] if stem else pool
+        batches.append(model.extend(node, parents, later)[1])
+    return np.concatenate(batches)
+
+# %% ../../nbs/07_proofs/00_enumeration.ipynb #ee0c5c34
+def _ranks(sets: Ints, count: int) -> Ints:
+    """Of each row of `sets`, whose members rise and are below `count`."""
+    size = sets.shape[1]
+    binomial = [[comb(u, k + 1) for k in range(size)] for u in range(count)]
+    return np.asarray(np.array(binomial, int)[sets, np.arange(size)].sum(axis=1))
+
+# %% ../../nbs/07_proofs/00_enumeration.ipynb #bb040af5
 def _node_sets(
-    table: Table, score: LocalModel, node: int, most: int, run: Run
-) -> dict[tuple[int, ...], float]:
-    base = tuple(table.rules.required(node).tolist())
-    pool = np.setdiff1d(np.flatnonzero(table.rules.allowed(node)), base)
-    kept = {base: local_score(score, node, base)}
-    within: Floats = np.array(
-        list(kept.values())
-    )  # by the rank of each set of the last size
+    model: LocalModel, rules: Rules, node: int, most: int, run: Run
+) -> Scored:
+    base = tuple(rules.required(node).tolist())
+    pool = np.setdiff1d(np.flatnonzero(rules.allowed(node)), base)
+    kept = {base: local_score(model, node, base)}
+    best_within = np.array([kept[base]])
     for size in range(1, min(most - len(base), len(pool)) + 1):
-        stems, scores = list(combinations(range(len(pool)), size - 1)), []
-        for stem in stems:
-            if run.should_stop():
-                return kept
-            parents = tuple(sorted((*base, *pool[list(stem)].tolist())))
-            scores.append(
-                score.extend(node, parents, pool[stem[-1] + 1 if stem else 0 :])[1]
-            )
-        sets, values = (
-            np.array(list(combinations(range(len(pool)), size))),
-            np.concatenate(scores),
-        )
-        choose = np.array(
-            [[comb(u, k + 1) for k in range(size)] for u in range(len(pool))]
-        )
-        subsets = (np.delete(sets, i, axis=1) for i in range(size))
-        below = np.max(
-            [within[choose[S, range(size - 1)].sum(axis=1)] for S in subsets], axis=0
-        )
-        for members, value in zip(
-            pool[sets[values > below]].tolist(), values[values > below], strict=True
-        ):
-            kept[tuple(sorted((*base, *members)))] = float(value)
-        within = np.empty(len(sets))
-        within[choose[sets, range(size)].sum(axis=1)] = np.maximum(values, below)
+        scores = _scores_of_size(model, node, base, pool, size, run)
+        if scores is None:
+            break
+        sets = np.array(list(combinations(range(len(pool)), size)))
+        smaller = (np.delete(sets, gone, axis=1) for gone in range(size))
+        to_beat = np.max([best_within[_ranks(S, len(pool))] for S in smaller], axis=0)
+        for i in np.flatnonzero(scores > to_beat):
+            kept[tuple(sorted((*base, *pool[sets[i]].tolist())))] = float(scores[i])
+        best_within = np.empty(len(sets))
+        best_within[_ranks(sets, len(pool))] = np.maximum(scores, to_beat)
     return kept
 
-# %% ../../nbs/07_proofs/00_enumeration.ipynb #9f29a6d1
-MAX_SETS = 100_000_000
+# %% ../../nbs/07_proofs/00_enumeration.ipynb #8cc1f546
+MAX_SETS = 100_000_000  # to score, which would take many minutes
+_USUAL_SETS = 5_000_000  # which take seconds
+_USUAL_PARENTS = 3
+
+
+def _count(d: int, most: int) -> int:
+    return d * sum(comb(d - 1, size) for size in range(min(most + 1, d)))
 
 
 def list_sets(
-    table: Table, score: LocalModel, most: int | None, run: Run
+    table: Table, model: LocalModel, most: int | None, run: Run
 ) -> LocalScores:
-    """Every useful parent set of up to `most` members. If the run stops, those found so far."""
+    """Every useful set of up to `most` parents, or those found before a stop."""
     d = len(table.columns)
-
-    def count(size: int) -> int:
-        return d * sum(comb(max(d - 1, 0), k) for k in range(min(size, d) + 1))
-
-    most = (
-        max(k for k in (1, 2, 3) if k == 1 or count(k) <= 5e6) if most is None else most
-    )
-    if count(most) > MAX_SETS:
+    if most is None:
+        sizes = range(1, _USUAL_PARENTS + 1)
+        most = max((k for k in sizes if _count(d, k) <= _USUAL_SETS), default=1)
+    if _count(d, most) > MAX_SETS:
         raise InputError(
-            f"Up to {most} parents among {d:,} nodes is over {MAX_SETS:,} sets. Lower max_parents."
+            f"Up to {most} parents among {d:,} nodes is over {MAX_SETS:,} sets. "
+            "Lower max_parents."
         )
     sets = []
     for node in range(d):
         run.bar.show("scoring", node / d)
-        sets.append(_node_sets(table, score, node, most, run))
-    scope = (
-        "the sets scored in time"
-        if run.stopped
-        else f"parent sets of up to {most} members"
-    )
+        sets.append(_node_sets(model, table.rules, node, most, run))
+    whole = f"parent sets of up to {most} members"
+    scope = "the sets scored in time" if run.stopped else whole
     return replace(LocalScores.from_dicts(table.nodes, sets), scope=scope)
 
-# %% ../../nbs/07_proofs/00_enumeration.ipynb #4e5676e2
+# %% ../../nbs/07_proofs/00_enumeration.ipynb #8f153833
 def model_to_list(plain: TableModel, score: Any, run: Run) -> TableModel | OwnModel:
     """The local model that the setting `score` stands for."""
     if not isinstance(score, str | None):
@@ -108,7 +112,19 @@ def model_to_list(plain: TableModel, score: Any, run: Run) -> TableModel | OwnMo
     model = replace(model, sample=None, trust=None, handicap=None)
     return full_model(model, model.bends, run) if model.unordered.any() else model
 
-# %% ../../nbs/07_proofs/00_enumeration.ipynb #44206f77
+
+def _by_column(found: LocalScores, table: Table) -> LocalScores:
+    """`found` with a node for each column, in the table's order."""
+    columns = table.columns.tolist()
+    sets: list[Scored] = [{(): 0.0}] * len(table.names)
+    for node, column in enumerate(columns):
+        sets[column] = {
+            tuple(sorted(columns[u] for u in parents)): score
+            for parents, score in found.sets(node).items()
+        }
+    return replace(LocalScores.from_dicts(table.names, sets), scope=found.scope)
+
+# %% ../../nbs/07_proofs/00_enumeration.ipynb #a79ee42d
 def local_scores(
     table: Any,
     score: Any = None,
@@ -121,29 +137,32 @@ def local_scores(
     seed: int = 0,
     progress: bool | None = None,
 ) -> LocalScores:
-    """Score each parent set of up to `max_parents` members; keep those that beat their subsets.
+    """Score each set of up to `max_parents` parents; keep those that beat their subsets.
 
-    The arguments are those of `learn` and `OrderSearch`. The nodes are the table's columns, in its
-    order. One that cannot be used has only the empty set, with the score 0.
+    The arguments are those of `learn` and `OrderSearch`. The nodes are the table's
+    columns, in its order. One that cannot be used has only the empty set, with the
+    score 0.
+
+    >>> table = fasdag.simulate(5, degree=2).table
+    >>> scores = fasdag.local_scores(table, "bic", max_parents=2)
+    >>> scores.names, scores.scope
+    (('x0', 'x1', 'x2', 'x3', 'x4'), 'parent sets of up to 2 members')
     """
     check_score(score, penalty, max_parents)
-    checked, run = (
-        as_table(table, types, knowledge, interventions),
-        Run(seed, progress=progress),
-    )
+    run = Run(seed, progress=progress)
+    checked = as_table(table, types, knowledge, interventions)
+    if not len(checked.columns):
+        reasons = " ".join(checked.notes)
+        raise InputError(
+            f"There is nothing to score. {reasons} Give columns whose values vary."
+        )
 
     def job() -> LocalScores:
         name = score_name(score)
         once = without_copies(checked) if name == "auto" else checked
         complete, seen, _ = filled(once, name == "auto", run)
         plain = plain_model(complete, name, penalty, run, seen)
-        found = list_sets(complete, model_to_list(plain, score, run), max_parents, run)
-        sets: list[Any] = [{(): 0.0}] * len(checked.names)
-        for node, column in enumerate(columns := checked.columns.tolist()):
-            sets[column] = {
-                tuple(sorted(columns[u] for u in S)): v
-                for S, v in found.sets(node).items()
-            }
-        return replace(LocalScores.from_dicts(checked.names, sets), scope=found.scope)
+        model = model_to_list(plain, score, run)
+        return _by_column(list_sets(complete, model, max_parents, run), checked)
 
     return supervise(run, job)
