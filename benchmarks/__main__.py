@@ -10,7 +10,7 @@ MODULES = {
     "feedback": "fas_default fas_timed fas_exact fas_scaling",
     "discrete": "agrum discrete_scores mixed_scores discrete_scaling",
     "score_files": "score_files article_one",
-    "continuous": "steps gpu proximas curves versus_dagma article_three "
+    "continuous": "steps gpu proximas units curves versus_dagma article_three "
     "step_sizes pulls warm_starts",
     "nonnegative": "poster_rows poster_nodes nonnegative_dagma",
     "workflow": "interventions resampling",

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import islice, product
 from typing import Any
@@ -11,26 +12,20 @@ import numpy as np
 import fasdag
 from benchmarks.baseline import iterates
 from benchmarks.harness import Row, timed
+from benchmarks.nonnegative import poster_problem
 from benchmarks.peers import dagma
 from fasdag.continuous.proximal import PROXIMAL
 from fasdag.continuous.stability import Snapshot
 from fasdag.graphs.simulation import Simulation
 
 SEED = 100  # the defaults were chosen on others
-_AS_PUBLISHED: Any = {
-    "ramp": 0,
-    "precondition": False,
-    "early_stop": False,
-    "prune": False,
-    "every": 100,
-}
-thesis: Any = partial(fasdag.ProxiMAS, 0.1, **_AS_PUBLISHED)
+thesis: Any = partial(fasdag.ProxiMAS, published=True, every=100)
 
 
 def _problem(
     d: int, degree: int, n: int = 0, seed: int = SEED, standardise: bool = False
 ) -> Simulation:
-    fasdag.learn(fasdag.simulate().table, fasdag.ProxiMAS(iterations=5, polish=True))
+    fasdag.learn(fasdag.simulate().table, fasdag.ProxiMAS(iterations=5))
     ranges: Any = {"weights": (0.5, 2), "noise_scale": (0.5, 1.5)}
     return fasdag.simulate(
         d, n or 10 * d, degree=degree, standardise=standardise, seed=seed, **ranges
@@ -43,12 +38,14 @@ def _step(
     """The mean time of a step after the first hundred, beside the baseline's."""
     import torch
 
-    table, seen = _problem(d, degree, n).table, []
+    table = _problem(d, degree, n).table
+    seen = []
 
     def watch(snapshot: Snapshot) -> None:
         seen.append((time.perf_counter(), len(snapshot.cyclic.tail) / d**2))
 
-    fasdag.learn(table, thesis(10**degree, 100 + steps, device=device, callback=watch))
+    method = thesis(rho=10**degree, iterations=100 + steps, device=device)
+    fasdag.learn(table, replace(method, callback=watch))
     row = {"nodes": d, "degree": degree, "rows": n, "density": np.mean(seen, axis=0)[1]}
     row["ms"] = 1000 * (seen[-1][0] - seen[0][0]) / steps
     if compare:
@@ -84,32 +81,58 @@ def _quality(sim: Simulation, method: Any) -> Row:
         "seconds": net.seconds,
         "precision": fasdag.average_precision(net.result, sim.graph),
         "shd": fasdag.shd(net.result, sim.graph),
+        "cpdag_shd": fasdag.cpdag_shd(net.result, sim.graph),
         "arcs": len(sim.graph.edges),
     }
 
 
 def proximas(quick: bool) -> Iterator[Row]:
+    """The defaults at 1,000 nodes, beside the descent without the order search."""
     methods = {
         "ProxiMAS": fasdag.ProxiMAS(),
-        "unpruned": fasdag.ProxiMAS(prune=False),
-        "L0": fasdag.ProxiMAS(l0=True),
-        "polished": fasdag.ProxiMAS(polish=True),
+        "unpolished": fasdag.ProxiMAS(polish=False),
+        "L0, unpolished": fasdag.ProxiMAS(l0=True, polish=False),
         "OptiMAS": fasdag.OptiMAS(),
         "order search": fasdag.OrderSearch(),
     }
-    for degree, standardise, seed in product(
-        (2, 4), (False, True), (SEED, SEED + 1, SEED + 2)
-    ):
-        if seed == SEED or not (standardise or quick):
-            sim = _problem(
-                100 if quick else 1000, degree, seed=seed, standardise=standardise
-            )
-            for name, method in list(methods.items())[: None if seed == SEED else 1]:
-                yield {
-                    "degree": degree,
-                    "standardised": standardise,
-                    "method": name,
-                } | _quality(sim, method)
+    for degree, standardise in product((2, 4), (False, True)):
+        sim = _problem(100 if quick else 1000, degree, standardise=standardise)
+        for name, method in methods.items():
+            row = {"degree": degree, "standardised": standardise, "method": name}
+            yield row | _quality(sim, method)
+
+
+def _in_units(sim: Simulation, seed: int) -> dict[str, Any]:
+    own = 10 ** np.random.default_rng(seed).uniform(-1, 1, sim.table.shape[1])
+    return {
+        "raw": sim.table,
+        "standardised": sim.table / sim.table.std(),
+        "own": sim.table * own,
+    }
+
+
+def units(quick: bool) -> Iterator[Row]:
+    """Each least-squares method, by default and as published, on its source's data."""
+    d = 20 if quick else 100
+    kinds = fasdag.ProxiMAS, fasdag.OptiMAS, fasdag.GD, fasdag.NonNegative
+    seeds = range(SEED, SEED + (1 if quick else 3))
+    for kind, degree, seed in product(kinds, (2, 4), seeds):
+        if kind is fasdag.NonNegative:
+            sim = poster_problem(d, 10 * d, "erdos-renyi", seed - SEED, degree)
+        else:
+            sim = _problem(d, degree, seed=seed)
+        tables = _in_units(sim, seed)
+        for (name, table), published in product(tables.items(), (True, False)):
+            net = fasdag.learn(table, kind(published=published))
+            yield {
+                "method": kind.__name__,
+                "settings": "published" if published else "default",
+                "units": name,
+                "degree": degree,
+                "precision": fasdag.average_precision(net, sim.graph),
+                "cpdag_shd": fasdag.cpdag_shd(net, sim.graph),
+                "arcs": len(sim.graph.edges),
+            }
 
 
 def curves(quick: bool) -> Iterator[Row]:
@@ -117,7 +140,8 @@ def curves(quick: bool) -> Iterator[Row]:
     import networkx as nx
 
     for curved, seed in product((False, True), range(SEED, SEED + (1 if quick else 3))):
-        sim, rng = _problem(100, 2, 2000, seed), np.random.default_rng(seed)
+        sim = _problem(100, 2, 2000, seed)
+        rng = np.random.default_rng(seed)
         for node in nx.topological_sort(sim.graph) if curved else []:
             arcs = [
                 (sim.table[u] - sim.table[u].mean(), arc["weight"])
@@ -135,10 +159,9 @@ def curves(quick: bool) -> Iterator[Row]:
 
 
 def versus_dagma(quick: bool) -> Iterator[Row]:
-    for d, degree in (
-        [(30, 2)] if quick else [(100, 2), (100, 4), (200, 2), (200, 4), (500, 2)]
-    ):
-        sim, row = _problem(d, degree), {"nodes": d, "degree": degree}
+    for d, degree in [(30, 2)] if quick else [(100, 2), (100, 4), (200, 2)]:
+        sim = _problem(d, degree)
+        row = {"nodes": d, "degree": degree}
         for method in ("proximas", "optimas", "gd"):
             yield row | {"method": method} | _quality(sim, method)
         theirs, seconds = dagma(sim.table)
@@ -184,7 +207,8 @@ def experiments(number: int) -> Iterator[tuple[int, Row]]:
 
 def trace(d: int, degree: int, settings: Row, snapshots: int = 10) -> Iterator[Row]:
     """One run of `10 d` steps: its stability history, and its average precision along the way."""
-    sim, precision = _problem(d, degree), []
+    sim = _problem(d, degree)
+    precision = []
 
     def watch(snapshot: Snapshot) -> None:
         precision.append(fasdag.average_precision(snapshot, sim.graph))

@@ -269,8 +269,9 @@ def test_nonnegative_gives_a_negated_copy_no_negative_arc():
 
 
 def test_the_consensus_of_nonnegative_has_no_negative_weight():
-    for seed in range(3):
-        table = fasdag.simulate(8, 60, degree=4, seed=seed).table
+    for seed in (0, 2, 10):  # their links, fitted together, include negative ones
+        table = fasdag.simulate(8, 200, degree=5, signed=False, seed=seed).table
+        table /= table.std()
         edges = fasdag.bootstrap(table, 15, "nonnegative").consensus(0).edges
         assert len(edges) and (edges.weight > 0).all()
 

@@ -96,7 +96,7 @@ def _agreed(
     kept = feedback_arc_set(graph, keep=required, progress=False).remainder()
     return _limited(kept, required, most)
 
-# %% ../../nbs/10_workflow/01_bootstrap.ipynb #78a77d56
+# %% ../../nbs/10_workflow/01_bootstrap.ipynb #e3a1f5b4
 @dataclass(frozen=True, eq=False, repr=False)
 class Bootstrap:
     """How often each pair of columns was linked, over `samples` resamples.
@@ -146,6 +146,10 @@ class Bootstrap:
         terms = Terms(score_name(settings.get("score", "bic")), settings.get("penalty"))
         run = Run(self._seed)
         fit = fit_graph(table, dag, terms, run)
+        signed = getattr(self._method, "signed", True)
+        while not signed and (fit.dag.weight < 0).any():
+            dag = dag.only(~(fit.dag.weight < 0))
+            fit = fit_graph(table, dag, terms, run)
         shares = [
             self._shares(*arc)[:2] if self.samples else (1, 1) for arc in dag.arcs
         ]
