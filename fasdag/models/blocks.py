@@ -17,7 +17,7 @@ from .prices import Prices, price_of
 from .products import Products, gather
 from ..runtime.kernels import subkernel
 
-# %% ../../nbs/05_models/11_blocks.ipynb #1a86607a
+# %% ../../nbs/05_models/11_blocks.ipynb #b4ed2466
 class Blocks(NamedTuple):
     """The features of each node, and work space for a regression on them."""
 
@@ -30,6 +30,7 @@ class Blocks(NamedTuple):
     factor: Floats  # row `i` is for `feature[i]`; column 0 is the child's share
     width: Ints  # the last row in use, and the work done
     curved: Bools  # for each parent
+    bent: Floats  # one number: what those curves gain beyond their price
 
 
 _MAX_WIDTH = 2000  # features in one regression
@@ -50,6 +51,7 @@ def blocks(
         factor=np.empty((room, room)),
         width=np.zeros(2, dtype=np.int64),
         curved=np.zeros(room, dtype=bool),
+        bent=np.zeros(1),
     )
 
 # %% ../../nbs/05_models/11_blocks.ipynb #3940b213
@@ -128,7 +130,7 @@ def arc_price(model: Blocks, a: int, b: int) -> float:
     related = max(_related(model, a, b), _related(model, b, a))
     return price_of(model.prices, a, b, plain, related)
 
-# %% ../../nbs/05_models/11_blocks.ipynb #736df59a
+# %% ../../nbs/05_models/11_blocks.ipynb #e2417a13
 @subkernel
 def regression_cost(model: Blocks, node: int, target: int, parents: Ints) -> float:
     """Of explaining the feature `target` by `parents`, without their arcs' prices."""
@@ -138,7 +140,7 @@ def regression_cost(model: Blocks, node: int, target: int, parents: Ints) -> flo
     for parent in parents:
         _push_node(model, node, parent)
     left = max(DIAGONAL - _explained(model, 0), TRACE)
-    paid = 0.0
+    paid = model.bent[0] = 0.0
     for i in range(len(parents)):
         parent = parents[i]
         model.curved[i] = False
@@ -151,6 +153,7 @@ def regression_cost(model: Blocks, node: int, target: int, parents: Ints) -> flo
             price = price_of(model.prices, parent, node, plain, 1.0)
             if n * log(left / curved) > price:
                 model.curved[i] = True
+                model.bent[0] += n * log(left / curved) - price
                 left = curved
                 paid += price
             else:

@@ -112,7 +112,7 @@ def _regressed(model: Regressed, node: int, family: Ints, shaped: bool) -> float
         lowest += arc_price(model.blocks, parent, node)
     return lowest
 
-# %% ../../nbs/05_models/13_mixed.ipynb #c9713c83
+# %% ../../nbs/05_models/13_mixed.ipynb #9f889056
 @subkernel
 def _borrowed_gain(model: Regressed, node: int, family: Ints) -> float:
     trust, given = model.shapes.trust, model.others
@@ -120,6 +120,7 @@ def _borrowed_gain(model: Regressed, node: int, family: Ints) -> float:
     for parent in family:
         given[count] = parent
         count += trust[parent] == 0
+    counted = not model.blocks.bends[node]  # or else it has curves of its own
     total = 0.0
     for parent in family:
         if trust[parent] > 0:
@@ -127,6 +128,7 @@ def _borrowed_gain(model: Regressed, node: int, family: Ints) -> float:
             for more in range(2):
                 known = given[: count + more]
                 gain = shaped_cost(model.blocks, model.shapes, parent, parent, known)[1]
+                gain += model.blocks.bent[0] * counted
                 total += (2 * more - 1) * gain
             given[count] = parent
             count += 1

@@ -34,9 +34,9 @@ def is_required(rules: Rules, dag: Digraph) -> Bools:
 def compelled_arcs(table: Table, dag: Digraph) -> Bools:
     return compelled(dag, settled_arcs(table, dag))
 
-# %% ../../nbs/06_search/14_directions.ipynb #f0440115
+# %% ../../nbs/06_search/14_directions.ipynb #7bd1e325
 _CLEARLY = 0.5  # prices
-_SHARE = 0.01  # for each row: a deviance that a rough model can be off by
+_SHARE = 0.006  # for each row: a deviance that a rough model can be off by
 
 
 def _advantage(model: TableModel, tail: int, head: int, given: set[int]) -> float:

@@ -32,7 +32,7 @@ from fasdag.search.problem import (
 )
 from .subsets import SMALL, best_dag, local_costs
 
-# %% ../../nbs/06_search/12_settling.ipynb #eb7bc519
+# %% ../../nbs/06_search/12_settling.ipynb #f7301a0b
 _AGAIN = 0.4  # the effort of a search that starts from a good graph
 
 
@@ -53,7 +53,7 @@ class Stage(NamedTuple):
 
     @property
     def order(self) -> Ints:
-        self.search.rewind()
+        self.search.load(self.search.best)
         return np.argsort(self.search.state.position)
 
     def under(self, model: TableModel) -> "Stage":
