@@ -26,7 +26,7 @@ from fasdag.workflow.options import (
     together,
 )
 
-# %% ../../nbs/10_workflow/04_learn_command.ipynb #06e64966
+# %% ../../nbs/10_workflow/04_learn_command.ipynb #3bc4f9c6
 _SETTINGS = {
     "--effort": (float, "order: the length of the search; 1 by default."),
     "--solver": (str, "exact, bnsl2mas: scip (the default) or gurobi."),
@@ -39,7 +39,8 @@ _SETTINGS = {
     "--iterations": (int, "proximas, optimas, gd: the number of steps."),
     "--optimizer": (str, "proximas: fista (default), ista, nesterov or greedy-fista."),
     "--device": (str, "proximas, optimas, nonnegative: cpu (the default) or cuda."),
-    "--polish/--no-polish": (bool, "proximas, optimas: end with the order search."),
+    "--polish/--no-polish": (bool, "Least squares: end with the order search."),
+    "--published/--no-published": (bool, "Least squares: the published algorithm."),
     "--prune/--no-prune": (bool, "proximas, optimas, gd: keep only the arcs that pay."),
 }
 _SETTING_NAMES = [option.split("/")[0].removeprefix("--") for option in _SETTINGS]
