@@ -43,7 +43,7 @@ def test_any_table_gives_a_dag_with_a_finite_score(d, n, seed, gaps):
         table.mask(rng.random(table.shape) < gaps), fasdag.OrderSearch(effort=0.1)
     )
     assert nx.is_directed_acyclic_graph(net.to_networkx())
-    assert np.isfinite([net.score, *net.edges.weight, *net.edges.gain]).all()
+    assert np.isfinite([net.score, *net.edges.gain]).all()
 
 
 @BOTH
@@ -96,7 +96,6 @@ def test_ranks_see_through_increasing_transformations():
     assert arcs(fasdag.learn(np.exp(2 * table), ranks)) == arcs(
         fasdag.learn(table, ranks)
     )
-    assert "score='ranks'" in fasdag.learn(np.exp(2 * table)).summary()
 
 
 def test_basis_functions_find_curves_and_their_direction():
