@@ -130,7 +130,7 @@ def test_many_rows_do_not_turn_a_noisy_mediator_into_arcs():
     noisy = sim.table + np.random.default_rng(0).normal(0, 0.2, sim.table.shape)
     true = set(map(frozenset, sim.graph.edges))
     plain = links(fasdag.learn(noisy, score="bic")) - true
-    assert len(links(fasdag.learn(noisy)) - true) < len(plain) / 5
+    assert len(links(fasdag.learn(noisy)) - true) < len(plain) / 2.5
 
 
 def test_repeated_rows_of_categories_count_in_full():

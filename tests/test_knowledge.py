@@ -117,9 +117,8 @@ def test_an_intervention_settles_a_chain(method):
     table = pd.DataFrame({"a": noise[0], "b": b, "c": b + noise[2]})
     net = fasdag.learn(table.assign(drug=set_b), method, interventions={"b": "drug"})
     assert arcs(net) == {("a", "b"), ("b", "c")} and net.edges.oriented.all()
-    assert net.edges.equals(
-        fasdag.learn(table, method, interventions={"b": set_b}).edges
-    )
+    masked = fasdag.learn(table, method, interventions={"b": set_b})
+    pd.testing.assert_frame_equal(net.edges, masked.edges)
     shuffled = fasdag.learn(
         table.sort_values("c"), method, interventions={"b": pd.Series(set_b)}
     )

@@ -57,9 +57,8 @@ def test_every_part_of_a_result_is_saved_as_strict_json(tmp_path, kind):
     assert again.edges.equals(net.edges) and repr(again.stability) == repr(
         net.stability
     )
-    assert all(
-        again.probabilities(node).equals(net.probabilities(node)) for node in net.counts
-    )
+    for node in net.nodes if kind == "categories" else ():
+        assert again.probabilities(node).equals(net.probabilities(node))
     assert net.raw is None or again.raw.equals(net.raw)
 
 
@@ -68,7 +67,15 @@ def test_every_part_of_a_result_is_saved_as_strict_json(tmp_path, kind):
 )
 def test_files_of_every_format_version_open_whole(path):
     saved, net = json.loads(path.read_text()), fasdag.load(path)
-    assert json.loads(net.to_json()) == saved
+    counts, again = saved.pop("counts", []), json.loads(net.to_json())
+    assert {key: again[key] for key in saved} == saved | {"version": again["version"]}
+    for family in counts:  # version 1 spread one imaginary row over each table
+        shape = [len(net.models[x].levels) for x in (*family["parents"], family["node"])]
+        table = np.full(shape, 1 / np.prod(shape))
+        table[tuple(family["cells"])] += family["counts"]
+        table = table.reshape(-1, shape[-1])
+        expected = table / table.sum(axis=1, keepdims=True)
+        assert np.allclose(net.probabilities(family["node"]), expected)
 
 
 @pytest.mark.parametrize(

@@ -103,25 +103,27 @@ def plain_model(
     )
     return model if categorical or not d else model.with_features(model.features, run)
 
-# %% ../../nbs/05_models/18_choosing.ipynb #34cf62eb
+# %% ../../nbs/05_models/18_choosing.ipynb #05b67534
 _TIGHT_TAIL = 3.0
 
 
 def with_ranks(model: TableModel, ranked: Bools, run: Run) -> TableModel:
     """`model` with those nodes ranked, and the others raw."""
-    kurtosis = model.marginals.kurtosis.copy()
+    shape = model.marginals
     if not np.array_equal(ranked, model.ranked):
         working = model.raw
         if ranked.any():
             X = working.matrix()
             X[:, ranked] = normal_scores(X[:, ranked])
             working = working.with_matrix(X)
-            kurtosis = marginals_of(working).kurtosis
+            shape = marginals_of(working)
         model = replace(model, ranked=ranked).with_features(Features(working), run)
     if model.score != "auto":
         return model
     arity = model.table.arity
-    tail = tails_of(kurtosis, len(model.table.values))
+    # Three standard errors of a normal column's kurtosis. Ranks have no such luck.
+    chance = np.where(ranked, 0, 3 * (24 / len(model.table.values)) ** 0.5)
+    tail = tails_of(shape.skewness, shape.kurtosis, chance)
     tail = np.where(ranked | model.unordered, tail, np.minimum(tail, _TIGHT_TAIL))
     tail = np.where(model.unordered & (arity > 2), np.sqrt(arity), tail)
     uneven = model.prices.uneven or bool(tail.any())
@@ -155,15 +157,21 @@ def first_choices(model: TableModel, run: Run) -> TableModel:
         prices = prices._replace(memory=memory, uneven=True)
     return replace(model, prices=prices)
 
-# %% ../../nbs/05_models/18_choosing.ipynb #6b0c3d64
+# %% ../../nbs/05_models/18_choosing.ipynb #88ed4f10
 _TRUST = 0.7
 _LUMPY = 0.07  # the chance that two rows tie, past which a column has no shape
 
 
 def _standard_sample(features: Features, table: Table) -> Singles:
     sample = features.read(spread_rows(table, SHAPE_ROWS), slice(None)).T
-    sample = sample - sample.mean(axis=1, keepdims=True)
-    sample /= sample.std(axis=1, keepdims=True).clip(1e-300)
+    varies = np.ptp(sample, axis=1, keepdims=True) > 0
+    sample = (sample - sample.mean(axis=1, keepdims=True)) * varies
+    spread = np.where(varies, sample.std(axis=1, keepdims=True), 1)
+    starts = features.extra_starts()
+    spread[starts[0] : starts[-1]] = (
+        1  # they were made so, and a rare level may be absent
+    )
+    sample /= spread
     return np.ascontiguousarray(sample, dtype=np.float32)
 
 

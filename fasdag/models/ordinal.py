@@ -37,10 +37,11 @@ def numeric_table(table: Table, nodes: Bools) -> Table:
             X[:, node] = np.array(levels, dtype=float)[X[:, node].astype(np.int64)]
     return table if X is None else table.with_matrix(X)
 
-# %% ../../nbs/05_models/09_ordinal.ipynb #fc0a83de
+# %% ../../nbs/05_models/09_ordinal.ipynb #a8366968
 _WORK = 2e9  # multiplications, which settle how many rows are read
 _ROWS = 400, 5000
 _CROOKED = 0.15  # the most dependence that the other contrasts may carry
+_CROOKED_AMONG_ORDERED = 0.5
 _MOST = 0.8  # of the columns
 
 
@@ -64,7 +65,7 @@ def _standard(Z: Floats) -> Floats:
     Z = Z - Z.mean(axis=0)
     return (Z / np.sqrt((Z * Z).sum(axis=0)).clip(1e-300)).astype(np.float32)
 
-# %% ../../nbs/05_models/09_ordinal.ipynb #5ab39c26
+# %% ../../nbs/05_models/09_ordinal.ipynb #fb1132c7
 def ordered_nodes(table: Table) -> Bools:
     """The nodes of three levels or more that are known, or seen, to be in order."""
     arity = table.arity
@@ -89,11 +90,14 @@ def ordered_nodes(table: Table) -> Bools:
     crooked = (related * (total - gain[first] - 2 * extra)).sum(axis=1)
     known = related.any(axis=1)
     fits = known & (crooked < _CROOKED * straight)
+    if fits.sum() >= _MOST * known.sum():  # as in a questionnaire
+        fits = known & (crooked < _CROOKED_AMONG_ORDERED * straight)
 
     among_categories = 2 * (related * total) @ (arity > 0) > (related * total).sum(
         axis=1
     )
-    if fits[among_categories].sum() < _MOST * among_categories.sum():
+    mostly_levels = np.count_nonzero(arity) > _MOST * d
+    if mostly_levels and fits[among_categories].sum() < _MOST * among_categories.sum():
         fits &= ~among_categories
     ordered[unsure] = np.where(known, fits, 2 * fits.sum() > known.sum())
     return ordered

@@ -17,7 +17,7 @@ from ..data.knowledge import Rules
 from ..graphs.digraphs import Bools, Floats, Ints
 from ..runtime.kernels import inlined, kernel, subkernel
 
-# %% ../../nbs/05_models/06_prices.ipynb #b9de29d5
+# %% ../../nbs/05_models/06_prices.ipynb #bf424aab
 class Prices(NamedTuple):
     """What an arc must gain. Each array has an entry for each node."""
 
@@ -25,7 +25,7 @@ class Prices(NamedTuple):
     rows: Floats  # in which the node was left alone
     rules: Rules
     uneven: bool  # whether any of the following is in use
-    tail: Floats  # the root of the kurtosis beyond a normal column's
+    tail: Floats  # the skewness, or the root of the excess kurtosis if that is more
     memory: Floats  # of a series
     noise: Floats  # the factor by which a correction for noise widens errors
     seen: NDArray[np.uint64]  # a bit for each row, where cells are missing
@@ -47,14 +47,17 @@ def even_prices(base: float, rows: Floats, rules: Rules) -> Prices:
         doubt=0.0,
     )
 
-# %% ../../nbs/05_models/06_prices.ipynb #43cd614d
+# %% ../../nbs/05_models/06_prices.ipynb #ed57b529
 _LIGHT = 0.1  # a product of tails that makes no difference
 
 
-def tails_of(kurtosis: Floats, n: int) -> Floats:
-    """Each column's tail. Kurtosis that is within chance of normal does not count."""
-    chance = 3 * sqrt(24 / n)
-    return np.sqrt(np.where(kurtosis > 3 + chance, kurtosis - 3, 0))
+_SLIGHT = 0.5  # a tail that is left at 0
+
+
+def tails_of(skewness: Floats, kurtosis: Floats, chance: Floats) -> Floats:
+    """Each column's tail. A square of it that is within `chance` does not count."""
+    square = np.maximum(skewness**2, kurtosis - 3)
+    return np.sqrt(np.where(square > np.maximum(chance, _SLIGHT**2), square, 0))
 
 
 @subkernel

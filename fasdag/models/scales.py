@@ -74,7 +74,7 @@ def marginals_of(table: Table) -> Marginals:
         high=high,
     )
 
-# %% ../../nbs/05_models/04_scales.ipynb #b5d85c65
+# %% ../../nbs/05_models/04_scales.ipynb #4d021075
 _ODD = 20  # with 4 ln d added, normal tables seldom have one column past it
 _COMMON = 0.25  # a share of odd columns, which makes the next one no surprise
 _LIKELY = 12  # and then this is enough
@@ -84,7 +84,7 @@ _WILD = 15  # a kurtosis: the exponential has 9, and a lognormal over 100
 def odd_columns(marginals: Marginals, n: int) -> Bools:
     statistic = n / 6 * (marginals.skewness**2 + (marginals.kurtosis - 3) ** 2 / 4)
     surely = statistic > _ODD + 4 * log(max(len(statistic), 1))
-    return statistic > _LIKELY if surely.mean() > _COMMON else surely
+    return statistic > _LIKELY if surely.sum() > _COMMON * len(surely) else surely
 
 
 def wild_columns(marginals: Marginals) -> Bools:

@@ -16,7 +16,7 @@ from ..graphs.digraphs import Floats, Ints
 from .blocks import Blocks, regression_cost
 from ..runtime.kernels import kernel, subkernel
 
-# %% ../../nbs/05_models/12_shapes.ipynb #232258b5
+# %% ../../nbs/05_models/12_shapes.ipynb #a8f87595
 _BINS = 128
 _REACH = 5.0  # standard deviations that the bins cover on each side
 _STEP = 2 * _REACH / (_BINS - 2)
@@ -39,7 +39,8 @@ def shape_gain(residual: Singles, bins: Floats) -> float:
     stretch = sqrt(n / squares) / _STEP
     bins[:] = 0
     for x in residual:
-        place = min(max(x * stretch + _BINS / 2, 1.0), _BINS - 1.0)
+        place = x * stretch + _BINS / 2
+        place = min(place, _BINS - 1.0) if place > 1 else 1.0  # in range even if NaN
         whole = np.uint64(place)
         bins[whole] += 1 - (place - whole)
         bins[whole + np.uint64(1)] += place - whole

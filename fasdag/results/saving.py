@@ -53,7 +53,7 @@ def arc_columns(nodes: Sequence[Hashable], table: pd.DataFrame) -> dict[str, lis
     columns = {key: table[key].tolist() for key in table.columns}
     return columns | {end: [index[name] for name in columns[end]] for end in _ENDS}
 
-# %% ../../nbs/09_results/02_saving.ipynb #ade6f83c
+# %% ../../nbs/09_results/02_saving.ipynb #cbb77c8e
 def _as_json(value: object) -> Any:
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
@@ -66,7 +66,7 @@ def dumps(net: dict[str, Any]) -> str:
     """The text of the file, from the fields of a `Network`."""
     content = {"format": _FORMAT, "version": _VERSION} | net
     content["edges"] = edges = arc_columns(net["nodes"], net["edges"])
-    for key in ("weight", "gain"):
+    for key in edges.keys() & {"weight", "gain", "confidence"}:
         edges[key] = [value if isfinite(value) else None for value in edges[key]]
     pairs = zip(net["edges"].source, net["edges"].target, strict=True)
     content["reversible"] = [pair in net["reversible"] for pair in pairs]

@@ -5,13 +5,12 @@
 # %% auto #0
 __all__ = ['Chain', 'sampled', 'Agreement', 'agreement', 'chains_of', 'pooled', 'confidence_of']
 
-# %% ../../nbs/06_search/13_confidence.ipynb #855a3aec
+# %% ../../nbs/06_search/13_confidence.ipynb #493eeb4f
 from typing import NamedTuple
 
 import numpy as np
 
 from ..graphs.digraphs import Digraph, Floats, Ints
-from ..models.misfit import MOST_DOUBT
 from ..runtime.run import Run
 from .annealer import Annealer
 from .families import Snapshot
@@ -106,9 +105,9 @@ def pooled(dag: Digraph, chains: list[Chain], price: float) -> Agreement:
         weights.append(np.exp(-behind / (_BEHIND * price * (1 + differing / _FEW))))
     return Agreement(*np.average(shares, axis=0, weights=weights))
 
-# %% ../../nbs/06_search/13_confidence.ipynb #67db2a2a
+# %% ../../nbs/06_search/13_confidence.ipynb #1e6af1c7
 _INTERCEPT, _PER_ODDS, _PER_GAIN = 1.75, 0.68, 0.25
-_IN_DOUBT = 2.0  # log-odds that the greatest doubt takes away
+_IN_DOUBT = 2.5  # log-odds that are lost if doubt makes up the whole price
 _UNSEEN = 0.05  # of a share: half a sample, either way
 
 
@@ -117,5 +116,5 @@ def confidence_of(linked: Floats, gain: Floats, problem: Problem) -> Floats:
     odds = (linked + _UNSEEN) / (1 - linked + _UNSEEN)
     margin = 0.5 + np.maximum(2 * gain / problem.price, 0)
     evidence = _INTERCEPT + _PER_ODDS * np.log(odds) + _PER_GAIN * np.log(margin)
-    evidence -= _IN_DOUBT * problem.model.prices.doubt / MOST_DOUBT
+    evidence -= _IN_DOUBT * (1 - problem.model.prices.base / problem.price)
     return np.asarray(1 / (1 + np.exp(-evidence)))

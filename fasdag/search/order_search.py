@@ -60,7 +60,7 @@ def _with_confidence(stage: Stage, run: Run) -> Fit:
     oriented = oriented_arcs(model, fit.dag, linked, along)
     return replace(fit, confidence=confidence, oriented=oriented)
 
-# %% ../../nbs/06_search/20_order_search.ipynb #ee123ec9
+# %% ../../nbs/06_search/20_order_search.ipynb #610941c8
 @dataclass(frozen=True)
 class OrderSearch:
     """Anneal over orders of the variables, for the graph with the best score.
@@ -91,7 +91,10 @@ class OrderSearch:
 
     def fit(self, table: Table, run: Run) -> Fit:
         terms = Terms(score_name(self.score), self.penalty, self.max_parents)
-        return fit_table(table, lambda plain: self._search(plain, run), terms, run)
+        fit = fit_table(table, lambda plain: self._search(plain, run), terms, run)
+        if terms.score == "auto" and fit.confidence is None:  # it ended with no search
+            return replace(fit, confidence=np.full(len(fit.gain), np.nan))
+        return fit
 
     def _search(self, plain: TableModel, run: Run) -> Fit:
         effort = self.effort or 1

@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['METHODS', 'Method', 'dag_among', 'OwnMethod', 'as_method', 'settings_of', 'configured']
 
-# %% ../../nbs/10_workflow/00a_methods.ipynb #82f92054
+# %% ../../nbs/10_workflow/00a_methods.ipynb #af8976c4
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, fields, is_dataclass, replace
+from functools import partial
 from importlib import import_module
 from typing import Any, Protocol
 
@@ -57,7 +58,7 @@ def dag_among(graph: Any, names: Sequence[Hashable], what: str) -> Digraph:
     pairs = sorted({(place[tail], place[head]) for tail, head in arcs.arcs})
     return Digraph.from_arcs(len(names), pairs)
 
-# %% ../../nbs/10_workflow/00a_methods.ipynb #6335107d
+# %% ../../nbs/10_workflow/00a_methods.ipynb #3bde8ee8
 @dataclass(frozen=True)
 class OwnMethod:
     """A user's `function` from a DataFrame to a DAG."""
@@ -71,12 +72,14 @@ class OwnMethod:
     def fit(self, table: Table, run: Run) -> Fit:
         if not table.rules.empty or table.intervened:
             raise InputError("A function cannot be told of knowledge or interventions.")
-        return fit_table(table, lambda plain: self._ask(plain, run), Terms("auto"), run)
+        place = {name: i for i, name in enumerate(table.names)}
+        ask = partial(self._ask, place, run)
+        return fit_table(table, ask, Terms("auto"), run)
 
-    def _ask(self, plain: TableModel, run: Run) -> Fit:
+    def _ask(self, place: dict[Hashable, int], run: Run, plain: TableModel) -> Fit:
         table, names = plain.table, plain.table.nodes
         frame = decode_rows(table.matrix(), names, table.levels, table.ordered)
-        shown = np.argsort(table.columns)
+        shown = np.argsort([place[name] for name in names])
         answer = self.function(frame.iloc[:, shown])
         found = dag_among(answer, [names[node] for node in shown], "the method's graph")
         dag = replace(found, tail=shown[found.tail], head=shown[found.head])
