@@ -91,6 +91,11 @@ def test_any_table_gives_a_dag_with_a_finite_score(d, n, seed, method):
     assert np.isfinite([net.score, *net.edges.weight]).all()
 
 
+def test_unpruned_curves_on_few_rows_have_a_finite_score():
+    method = fasdag.ProxiMAS(iterations=50, basis=True, published=True)
+    assert np.isfinite(fasdag.learn(fasdag.simulate(60, 8).table, method).score)
+
+
 def test_pruning_only_removes_links_and_the_raw_weights_remain():
     X = THESIS(50, 500, degree=3).table.to_numpy()
     net, raw = (

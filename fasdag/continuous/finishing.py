@@ -55,7 +55,7 @@ class Polisher:
         fixed = known_directions(model.table.rules, best) | ~straight_arcs(model, best)
         return max(canonical(best, fixed, position), best, key=self._score)
 
-# %% ../../nbs/08_continuous/07_finishing.ipynb #9300a741
+# %% ../../nbs/08_continuous/07_finishing.ipynb #a70ede74
 _FLAT = 0.02  # the spread of the scales, below which a table looks standardised
 _FLAT_NOTE = (
     "The columns look standardised, which misleads least squares. Use polish=True."
@@ -96,5 +96,5 @@ class Ending:
         weights = dict.fromkeys(self._problem.rules.required_graph().arcs, 0.0)
         weights.update(zip(raw.arcs, raw.weight, strict=True))
         dag = Digraph.from_arcs(raw.d, list(weights), list(weights.values()))
-        fit = scored(self._model, dag)
+        fit = scored(self._problem.model, dag)  # too dense to fit with curves
         return replace(fit, dag=dag) if self._model.linear else fit

@@ -58,9 +58,9 @@ def whole(squares: Array) -> Array:
     scale = _HEAVIEST / squares.max().clip(TINY)
     return array_namespace(squares).round(squares * scale)
 
-# %% ../../nbs/08_continuous/04_spaces.ipynb #f4f66d16
+# %% ../../nbs/08_continuous/04_spaces.ipynb #444181b0
 class Dense:
-    """Iterates as full arrays. In a `graph`, an arc of several weights has their norm."""
+    """Iterates as full arrays. An arc of several weights weighs their norm."""
 
     def __init__(self, loss: Loss, device: str) -> None:
         self.d = len(loss.allowed)

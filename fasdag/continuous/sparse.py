@@ -42,7 +42,7 @@ def _add_rows(rows: Floats, parents: Ints, weights: Floats, total: Floats) -> No
         for u in range(len(total)):
             total[u] += weight * row[u]
 
-# %% ../../nbs/08_continuous/04a_sparse.ipynb #8250350b
+# %% ../../nbs/08_continuous/04a_sparse.ipynb #81eddfc6
 class _Sorting(NamedTuple):
     column: Ints  # of each parent in `popular`, or -1
     popular: Floats  # their weights on each child
@@ -54,7 +54,7 @@ class _Sorting(NamedTuple):
 def _combine(
     rows: Floats, first: int, entries: _Entries, sorting: _Sorting, out: Floats
 ) -> None:
-    """For each child from `first` on, the weighted rows of its parents, less its own."""
+    """For each child from `first` on, its parents' weighted rows, less its own."""
     column, popular, parents, weights = sorting
     for j in range(len(out)):
         total, own = out[j], rows[first + j]

@@ -54,9 +54,9 @@ def _least_squares(A: Floats, s: Floats) -> Floats:
 
 LOSSES = {"absolute": _least_absolute, "squared": _least_squares}
 
-# %% ../../nbs/07_proofs/02_additive.ipynb #4d2eba90
+# %% ../../nbs/07_proofs/02_additive.ipynb #4c37e590
 def _fit_node(scores: LocalScores, node: int, tails: Ints, loss: str) -> Floats:
-    """The score of the arc from each of `tails`, and last the bias less the best score."""
+    """The score of the arc from each of `tails`, then the bias less the best score."""
     rows = slice(scores.first[node], scores.first[node + 1])
     s = scores.score[rows] - scores.score[rows].max()
     A = np.zeros((len(s), len(tails) + 1))

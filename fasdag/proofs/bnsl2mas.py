@@ -26,13 +26,13 @@ from ..runtime.run import Run
 from ..search.score_files import feasible_order, fit_sets
 from ..solvers.integer import solve
 
-# %% ../../nbs/07_proofs/03_bnsl2mas.ipynb #6ec837f9
+# %% ../../nbs/07_proofs/03_bnsl2mas.ipynb #572ecfe9
 def _serves_all(scores: LocalScores, allowed: Bools) -> bool:
     return bool(np.logical_or.reduceat(allowed, scores.first[:-1]).all())
 
 
 def _order_of(scores: LocalScores, arcs: Digraph, run: Run) -> Ints:
-    """A good order for `arcs`. If that leaves a node no set, any order that does not."""
+    """A good order for `arcs`. If it leaves a node no set, any that does not."""
     W = matrix(arcs.d, arcs.tail, arcs.head, arcs.weight)
     order = np.arange(arcs.d)
     if W.nnz:

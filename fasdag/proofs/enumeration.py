@@ -124,7 +124,7 @@ def _by_column(found: LocalScores, table: Table) -> LocalScores:
         }
     return replace(LocalScores.from_dicts(table.names, sets), scope=found.scope)
 
-# %% ../../nbs/07_proofs/00_enumeration.ipynb #a79ee42d
+# %% ../../nbs/07_proofs/00_enumeration.ipynb #ceef7550
 def local_scores(
     table: Any,
     score: Any = None,
@@ -137,7 +137,7 @@ def local_scores(
     seed: int = 0,
     progress: bool | None = None,
 ) -> LocalScores:
-    """Score each set of up to `max_parents` parents; keep those that beat their subsets.
+    """Score the sets of up to `max_parents`, and keep those that beat their subsets.
 
     The arguments are those of `learn` and `OrderSearch`. The nodes are the table's
     columns, in its order. One that cannot be used has only the empty set, with the
