@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from .proofs.bnsl2mas import BNSL2MAS as BNSL2MAS
     from .proofs.enumeration import local_scores as local_scores
     from .proofs.exact import Exact as Exact
+    from .results.effects import Effect as Effect
     from .results.network import Network as Network
     from .results.network import load as load
     from .runtime.errors import InputError as InputError
@@ -69,6 +70,7 @@ _EXPORTS = {
     "workflow.estimator": "DAGLearner",
     "workflow.fitting": "fit",
     "workflow.learning": "learn",
+    "results.effects": "Effect",
     "results.network": "Network load",
 }
 _HOME = {name: module for module, names in _EXPORTS.items() for name in names.split()}

@@ -42,7 +42,7 @@ from ..graphs.digraphs import Bools, Floats, Ints
 from ..runtime.errors import InputError, check_choice, locate, some
 from ..runtime.writing import FilePath
 
-# %% ../../nbs/03_data/07_tables.ipynb #14b84643
+# %% ../../nbs/03_data/07_tables.ipynb #6b378fc6
 @dataclass(frozen=True, eq=False)
 class Table:
     """Checked data. Node `i` of a search is column `columns[i]` of `values`."""
@@ -60,6 +60,9 @@ class Table:
     left_out: dict[Hashable, str] = field(default_factory=dict)  # the reason, by name
     dropped_rows: tuple[Hashable, ...] = ()  # totals and remarks in a file
     merged: dict[Hashable, Mapping[str, str]] = field(default_factory=dict)  # by name
+    constants: dict[Hashable, Any] = field(
+        default_factory=dict
+    )  # the one value of each
 
     @property
     def nodes(self) -> list[Hashable]:
@@ -346,7 +349,7 @@ def _settle(
             del found[i]
     return _recoded(X, survey.mean, found), survey, kinds | found
 
-# %% ../../nbs/03_data/07_tables.ipynb #624e3dcb
+# %% ../../nbs/03_data/07_tables.ipynb #c87ebe75
 def name_key(name: Hashable) -> tuple[int, float, str]:
     """Sorts names of any type: numbers first, by value."""
     if not isinstance(name, str) and isinstance(name, Real):
@@ -354,11 +357,16 @@ def name_key(name: Hashable) -> tuple[int, float, str]:
     return 1, 0, repr(name)
 
 
+def _only_value(column: "pd.Series[Any]", codes: Floats) -> Any:
+    cell = column.iloc[[int(np.isnan(codes).argmin())]].tolist()[0]
+    return cell if isinstance(cell, int | float) else str(cell)
+
+
 def column_names(frame: pd.DataFrame) -> tuple[Hashable, ...]:
     names: list[Any] = frame.columns.tolist()
     return tuple(x.item() if isinstance(x, np.generic) else x for x in names)
 
-# %% ../../nbs/03_data/07_tables.ipynb #907506fc
+# %% ../../nbs/03_data/07_tables.ipynb #3a1d49b0
 def as_table(
     data: Any,
     types: Types = None,
@@ -403,4 +411,9 @@ def as_table(
         left_out={names[i]: reason for i, reason in reasons.items()},
         dropped_rows=tuple(frame.attrs.get("left_out", ())),
         merged={names[i]: kinds[i].merged for i in kinds if kinds[i].merged},
+        constants={
+            names[i]: _only_value(frame.iloc[:, i], X[:, i])
+            for i in reasons
+            if reasons[i] == "constant" and frame.dtypes.iloc[i].kind not in "mM"
+        },
     )

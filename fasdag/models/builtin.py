@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['TableModel', 'family_rows', 'curved_parents']
 
-# %% ../../nbs/05_models/17_builtin.ipynb #e3a5a041
+# %% ../../nbs/05_models/17_builtin.ipynb #ac3a27d6
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import log
@@ -19,7 +19,7 @@ from .blocks import blocks
 from .cells import Cells, cells_of
 from .counting import Counting, counting, score_alone
 from .features import Features, Lookup
-from .fitting import Input, fit_number, input_of
+from .fitting import Input, fit_number, fit_rating, input_of
 from .gaussian import default_penalty, log_likelihood
 from .interface import Conditional, Kind, Parents
 from .levels import fit_counts
@@ -236,7 +236,7 @@ def curved_parents(model: TableModel, node: int, parents: Parents) -> Bools:
     assert isinstance(regressed, Regressed)
     return regressed.blocks.curved[: len(parents)].copy()
 
-# %% ../../nbs/05_models/17_builtin.ipynb #ff95dbb7
+# %% ../../nbs/05_models/17_builtin.ipynb #4a848882
 def _input(model: TableModel, node: int, curved: bool) -> Input:
     table = model.table
     values = table.values[:, table.columns[node]]
@@ -246,9 +246,10 @@ def _input(model: TableModel, node: int, curved: bool) -> Input:
         expand = Lookup(np.eye(levels)[:, 2:])
     rows = slice(None, None, 1 if levels else 1 + len(values) // _FITTED_ROWS)
     working = values if model.unordered[node] else model.features.column(node)
-    return input_of(values[rows], working[rows], expand, coded=bool(levels))
+    amounts = model.raw.values[:, model.raw.columns[node]] if levels else None
+    return input_of(values[rows], working[rows], expand, amounts)
 
-# %% ../../nbs/05_models/17_builtin.ipynb #6e5f740d
+# %% ../../nbs/05_models/17_builtin.ipynb #da056705
 def _fit(model: TableModel, node: int, parents: Parents, complete: bool) -> Conditional:
     table = model.table
     rows = family_rows(model, node, parents, complete)
@@ -264,8 +265,9 @@ def _fit(model: TableModel, node: int, parents: Parents, complete: bool) -> Cond
         return fit_counts(values, len(table.levels[node]), given, inputs)
     curved = curved_parents(model, node, parents)
     effects = [_input(model, u, bent) for u, bent in zip(parents, curved, strict=True)]
+    if table.levels[node]:
+        amounts = model.raw.values[rows, model.raw.columns[node]]
+        return fit_rating(values, amounts, given, effects)
     raw, ranked = (scale[node] for scale in model.scales_to_try)
     scales = [name for name, tried in (("raw", raw), ("ranked", ranked)) if tried]
-    return fit_number(
-        values, given, effects, ["levels"] if table.levels[node] else scales
-    )
+    return fit_number(values, given, effects, scales)

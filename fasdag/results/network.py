@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['text_view', 'html_view', 'Network', 'load']
 
-# %% ../../nbs/09_results/03_network.ipynb #e606afc4
-from collections.abc import Hashable
+# %% ../../nbs/09_results/03_network.ipynb #7208440e
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, fields
+from functools import cached_property
 from html import escape
 from typing import TYPE_CHECKING, Any, cast
 
@@ -20,9 +21,15 @@ from ..graphs.equivalence import partly_directed
 from ..graphs.pages import Page, page_of
 from ..graphs.scenes import FIRM, Scene, scene_of
 from ..models.interface import Variable
+from .adjustment import Doubts, adjustment_sets, markov_blanket
+from .completing import impute, log_likelihood, predict
+from .effects import Effect, effect
 from .exports import export
 from .formats import bif, dagitty, dot, model_string
+from .joint import Cells, Joint
 from .probabilities import probabilities
+from .queries import query
+from .sampling import sample
 from .saving import arc_columns, dumps, read_saved
 from ..runtime.errors import InputError, locate
 from ..runtime.writing import FilePath, write_text
@@ -70,7 +77,7 @@ def _score_line(net: "Network") -> str:
     margin = f"over {gap:,.2f} " if gap > _NO_GAP else ""
     return f"{line} No graph scores {margin}higher."
 
-# %% ../../nbs/09_results/03_network.ipynb #6d440427
+# %% ../../nbs/09_results/03_network.ipynb #6f431fe6
 @dataclass(frozen=True, eq=False, repr=False)
 class Network:
     """A DAG with a fitted model for each column. A higher `score` is better.
@@ -90,6 +97,7 @@ class Network:
     stopped_early: bool  # by a time limit or Ctrl-C
     notes: tuple[str, ...]
     models: dict[Hashable, Variable] | None  # of the usable columns, if fitted to rows
+    constants: dict[Hashable, Any]  # the value of each column that never varied
     reversible: frozenset[tuple[Hashable, Hashable]]  # arcs that the class leaves open
     tiers: tuple[tuple[Hashable, ...], ...]  # of the knowledge, earliest first
     raw: pd.DataFrame | None  # a continuous method's arcs and weights, before pruning
@@ -157,6 +165,142 @@ class Network:
         models = self.fitted_models()
         names = list(models)
         return probabilities(models, names[locate("probabilities", [node], names)[0]])
+
+    @cached_property
+    def _joint(self) -> Joint:
+        return Joint(self.fitted_models(), self.nodes, self.constants)
+
+    def sample(
+        self, n: int = 1000, *, do: Cells = None, seed: int | None = 0
+    ) -> pd.DataFrame:
+        """`n` new rows, in the table's units and labels. `do` sets columns by hand.
+
+        Words come as categories. Identifiers, and other columns that were left out of
+        the network without being constant, are absent.
+
+        >>> net = fasdag.learn(fasdag.simulate(3).table)
+        >>> net.sample(2, do={"x0": 1.5})["x0"].tolist()
+        [1.5, 1.5]
+        """
+        return sample(self._joint, n, do, seed)
+
+    def query(
+        self,
+        target: Hashable,
+        given: Cells = None,
+        *,
+        do: Cells = None,
+        seed: int | None = 0,
+    ) -> "pd.Series[float]":
+        """The distribution of `target`, if we see the cells `given` and set those of `do`.
+
+        It is the probability of each level, or a number's mean, sd and quantiles.
+        `attrs["error"]` is the standard error of a probability or of the mean, which is
+        0 if no random draws were needed.
+
+        >>> days = pd.DataFrame({"rain": [0, 0, 1, 1] * 50, "wet": [0, 1, 1, 1] * 50})
+        >>> net = fasdag.fit([("rain", "wet")], days)
+        >>> net.query("rain", given={"wet": 1}).round(2).to_dict()
+        {0: 0.33, 1: 0.67}
+        >>> net.query("rain", do={"wet": 1}).round(2).to_dict()
+        {0: 0.5, 1: 0.5}
+        """
+        return query(self._joint, target, given, do, seed)
+
+    def predict(
+        self,
+        rows: Any,
+        target: Hashable,
+        *,
+        unseen: str = "error",
+        seed: int | None = 0,
+    ) -> "pd.Series[Any]":
+        """The mean or likeliest level of `target`, from each row's other cells.
+
+        Any of those may be missing. So is a level that the network has never seen, if
+        `unseen` is `"missing"`. `attrs["error"]` bounds the typical error that random
+        draws left in a row, as a share of the row's own uncertainty. It is 0 for none.
+
+        >>> table = fasdag.simulate(3, degree=2).table
+        >>> net = fasdag.learn(table)
+        >>> bool(net.predict(table, "x2").corr(table["x2"]) > 0.3)
+        True
+        """
+        return predict(self._joint, rows, target, unseen, seed)
+
+    def impute(self, rows: Any, *, seed: int | None = 0) -> pd.DataFrame:
+        """A copy of `rows` with every gap filled, and any absent column added.
+
+        A gap gets its likeliest level, or its mean: rounded, for a count or a rating.
+
+        >>> net = fasdag.learn(fasdag.simulate(3).table)
+        >>> net.impute({"x0": 1.0, "x1": None}).notna().to_numpy()
+        array([[ True,  True,  True]])
+        """
+        return impute(self._joint, rows, seed)
+
+    def log_likelihood(
+        self, rows: Any, *, unseen: str = "error", seed: int | None = 0
+    ) -> "pd.Series[float]":
+        """For each row, the log of the probability or density of the cells it has.
+
+        `unseen` and `attrs["error"]` are as for `predict`.
+
+        >>> net = fasdag.learn(fasdag.simulate(3).table)
+        >>> int(net.log_likelihood({"x0": [0.1, 9.0, -0.5]}).idxmin())
+        1
+        """
+        return log_likelihood(self._joint, rows, unseen, seed)
+
+    def effect(
+        self,
+        table: Any,
+        cause: Hashable,
+        outcome: Hashable,
+        *,
+        between: Sequence[Any] | None = None,
+        level: Any = None,
+    ) -> Effect:
+        """How setting `cause` changes the mean of `outcome`, by the rows of `table`.
+
+        The change is one unit of a number, or from a category's first level to its
+        last, unless `between` gives two values. An outcome that is a category counts as
+        the probability of its last level, or of `level`.
+
+        >>> age, luck, noise = np.random.default_rng(0).normal(size=(3, 5000))
+        >>> table = pd.DataFrame({"age": age, "dose": age + luck})
+        >>> table["pulse"] = 2 * table.dose - 3 * age + noise
+        >>> arcs = [("age", "dose"), ("age", "pulse"), ("dose", "pulse")]
+        >>> found = fasdag.fit(arcs, table).effect(table, "dose", "pulse")
+        >>> round(found.estimate, 1), found.adjustment
+        (2.0, ('age',))
+        """
+        learned = self.method != "fit" or "confidence" in self.edges
+        doubts = Doubts(self.to_networkx(), self.reversible, self.tiers, learned)
+        return effect(self._joint, doubts, table, (cause, outcome), between, level)
+
+    def markov_blanket(self, node: Hashable) -> tuple[Hashable, ...]:
+        """The parents, children and other parents of those: all that predicts `node`.
+
+        >>> net = fasdag.fit([("x0", "x2"), ("x1", "x2")], fasdag.simulate(4).table)
+        >>> net.markov_blanket("x0")
+        ('x1', 'x2')
+        """
+        return markov_blanket(self.to_networkx(), node)
+
+    def adjustment_sets(
+        self, cause: Hashable, outcome: Hashable
+    ) -> dict[str, tuple[Hashable, ...]]:
+        """Sets that block every back door from `cause` to `outcome`, in this very DAG.
+
+        They are a `"minimal"` one, the `"parents"` of the cause, and, if there is a
+        directed path, the `"optimal"` one, which gives the narrowest interval.
+
+        >>> arcs = [("x0", "x1"), ("x1", "x2"), ("x3", "x2")]
+        >>> fasdag.fit(arcs, fasdag.simulate(4).table).adjustment_sets("x1", "x2")
+        {'minimal': (), 'parents': ('x0',), 'optimal': ('x3',)}
+        """
+        return adjustment_sets(self.to_networkx(), cause, outcome)
 
     def plot(
         self,

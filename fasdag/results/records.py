@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['revived', 'as_records', 'from_records', 'records_from_counts']
 
-# %% ../../nbs/09_results/02b_records.ipynb #6c41bc79
+# %% ../../nbs/09_results/02b_records.ipynb #f573c6eb
 import json
 from collections.abc import Hashable, Mapping
 from math import prod
@@ -13,9 +13,10 @@ from typing import Any
 
 import numpy as np
 
+from ..models.curves import Curve
 from ..models.interface import Variable
 from ..models.levels import Counts, keys_of
-from ..models.numbers import Additive, Curve
+from ..models.numbers import Additive
 from ..runtime.errors import InputError
 
 # %% ../../nbs/09_results/02b_records.ipynb #98a84ad7

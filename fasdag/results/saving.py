@@ -53,7 +53,7 @@ def arc_columns(nodes: Sequence[Hashable], table: pd.DataFrame) -> dict[str, lis
     columns = {key: table[key].tolist() for key in table.columns}
     return columns | {end: [index[name] for name in columns[end]] for end in _ENDS}
 
-# %% ../../nbs/09_results/02_saving.ipynb #cbb77c8e
+# %% ../../nbs/09_results/02_saving.ipynb #c4284124
 def _as_json(value: object) -> Any:
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
@@ -71,6 +71,7 @@ def dumps(net: dict[str, Any]) -> str:
     pairs = zip(net["edges"].source, net["edges"].target, strict=True)
     content["reversible"] = [pair in net["reversible"] for pair in pairs]
     content["models"] = None if net["models"] is None else as_records(net["models"])
+    content["constants"] = list(net["constants"].items())
     if net["raw"] is not None:
         content["raw"] = arc_columns(net["nodes"], net["raw"])
     if stability := net["stability"]:
@@ -78,15 +79,16 @@ def dumps(net: dict[str, Any]) -> str:
         content["stability"] = {"optimizer": stability.optimizer, "history": history}
     return json.dumps(content, default=_as_json) + "\n"
 
-# %% ../../nbs/09_results/02_saving.ipynb #a67e187b
+# %% ../../nbs/09_results/02_saving.ipynb #925c30bd
 def _from_version_1(content: dict[str, Any]) -> dict[str, Any]:
     return content | {
         "models": records_from_counts(content["counts"]) or None,
         "reversible": [not oriented for oriented in content["edges"]["oriented"]],
         "tiers": [],
+        "constants": [],
     }
 
-# %% ../../nbs/09_results/02_saving.ipynb #088425eb
+# %% ../../nbs/09_results/02_saving.ipynb #36e91b4f
 def _edges(nodes: tuple[Hashable, ...], edges: dict[str, Any]) -> pd.DataFrame:
     lengths = {
         len(edges[key]) for key in (*_ENDS, "weight", "gain", "oriented", *edges)
@@ -110,6 +112,7 @@ def _fields(content: dict[str, Any]) -> dict[str, Any]:
         "edges": edges,
         "notes": tuple(content["notes"]),
         "tiers": revived(content["tiers"]),
+        "constants": dict(revived(content["constants"])),
         "reversible": frozenset((a, b) for a, b, loose in marked if loose),
         "models": None
         if content["models"] is None

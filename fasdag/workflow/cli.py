@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['COMMANDS', 'BAD_INPUT', 'cli', 'main']
 
-# %% ../../nbs/10_workflow/09_cli.ipynb #ef3bba64
+# %% ../../nbs/10_workflow/09_cli.ipynb #42e0ca12
 import sys
 from collections.abc import Sequence
 from io import TextIOWrapper
@@ -14,17 +14,19 @@ import click
 
 import fasdag
 from ..runtime.errors import InputError
+from .ask_commands import ask_commands
 from .fas_command import fas_command
 from .learn_command import learn_command, scores_command
 from .options import INTERRUPTED
 from .simulate_command import simulate_command
 
-# %% ../../nbs/10_workflow/09_cli.ipynb #b651688f
+# %% ../../nbs/10_workflow/09_cli.ipynb #67b52827
 COMMANDS = [
     learn_command,
     scores_command,
     fas_command,
     simulate_command,
+    *ask_commands,
 ]
 
 _STYLE = {"help_option_names": ["-h", "--help"], "max_content_width": 100}

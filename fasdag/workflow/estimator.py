@@ -5,22 +5,20 @@
 # %% auto #0
 __all__ = ['DAGLearner']
 
-# %% ../../nbs/10_workflow/02_estimator.ipynb #6828e9e6
+# %% ../../nbs/10_workflow/02_estimator.ipynb #85fd78e8
 from os import PathLike
 from typing import Any, Self
 
-import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ..data.encoding import encode
 from ..data.knowledge import Knowledge
 from ..data.tables import Types, as_frame
 from ..runtime.errors import InputError, some
 from .learning import learn
 from .methods import configured
 
-# %% ../../nbs/10_workflow/02_estimator.ipynb #b460ba45
+# %% ../../nbs/10_workflow/02_estimator.ipynb #a40353c6
 class DAGLearner(BaseEstimator):  # type: ignore[misc]
     """`fasdag.learn` as a scikit-learn estimator. The result is `network_`.
 
@@ -109,16 +107,4 @@ class DAGLearner(BaseEstimator):  # type: ignore[misc]
             raise InputError(
                 f"The table lacks {some(lacking)}, which the graph was learned on."
             )
-        names = list(models)
-        if not hasattr(rows, "columns"):
-            rows = as_frame(rows, least=1).set_axis(list(self.network_.nodes), axis=1)
-        levels = [model.levels for model in models.values()]
-        X = encode(rows, names, levels, unseen="missing")
-        total = 0.0
-        for node, model in enumerate(models.values()):
-            family = X[:, [node, *map(names.index, model.parents)]]
-            family = family[~np.isnan(family).any(axis=1)]
-            total += model.conditional.log_probability(
-                family[:, 0], family[:, 1:]
-            ).sum()
-        return float(total / len(X))
+        return float(self.network_.log_likelihood(rows, unseen="missing").mean())

@@ -48,7 +48,7 @@ def _tiers(names: Names, place: Ints, rules: Rules) -> tuple[Names, ...]:
     groups = (np.sort(place[rules.tier == number]) for number in numbers)
     return tuple(tuple(names[column] for column in group) for group in groups)
 
-# %% ../../nbs/10_workflow/00b_naming.ipynb #5dd65bba
+# %% ../../nbs/10_workflow/00b_naming.ipynb #6562653b
 def as_network(
     source: Table | LocalScores,
     fit: Fit,
@@ -83,6 +83,7 @@ def as_network(
         stopped_early=run.stopped,
         notes=(*(table.notes if table else ()), *notes_on(fit)),
         models=models and {name: models[name] for name in names if name in models},
+        constants=table.constants if table else {},
         reversible=frozenset((names[a], names[b]) for a, b in zip(*loose, strict=True)),
         tiers=_tiers(names, place, rules),
         raw=_arcs(names, place, fit.raw, abs(fit.raw.weight)) if fit.raw else None,
