@@ -14,6 +14,7 @@ MODULES = {
     "step_sizes pulls warm_starts",
     "nonnegative": "poster_rows poster_nodes nonnegative_dagma",
     "workflow": "interventions resampling",
+    "questions": "queries coverage chamber nhefs imputing held_out",
     "reading": "reading",
     "shapes": "shapes",
     "startup": "startup",
