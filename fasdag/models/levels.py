@@ -86,28 +86,33 @@ def _bends(inputs: Sequence[int | Curve], given: Floats) -> Floats:
     scores = [scale(x) for scale, x in pairs if isinstance(scale, Curve)]
     return np.asarray(np.hypot(1, np.transpose(scores)))
 
-# %% ../../nbs/05_models/15_levels.ipynb #f8634368
+# %% ../../nbs/05_models/15_levels.ipynb #ed198826
 _STRENGTHS = np.array([0.01, 0.1, 0.5, 1, 3, 10])
+_MODEST = 0.5  # the least strength, unless the counts show a rule
+_SURELY = 20  # rows that chance would have put in an empty cell
+
+
+def _surely_empty(counts: Ints, base: Floats) -> Bools:
+    expected = counts.sum(axis=1, keepdims=True) * base
+    return np.asarray((counts == 0) & (expected >= _SURELY))
 
 
 def _strength(counts: Ints, base: Floats) -> float:
+    least = 0 if _surely_empty(counts, base).any() else _MODEST
+    strengths = _STRENGTHS[least <= _STRENGTHS]
     row, level = np.nonzero(counts)
     seen = counts[row, level]
-    others = seen - 1 + _STRENGTHS[:, None] * base[level]
-    total = counts.sum(axis=1)[row] - 1 + _STRENGTHS[:, None]
-    return float(_STRENGTHS[(np.log(others / total) @ seen).argmax()])
-
-
-_SURELY = 20  # rows that chance would have put in an empty cell
+    others = seen - 1 + strengths[:, None] * base[level]
+    total = counts.sum(axis=1)[row] - 1 + strengths[:, None]
+    return float(strengths[(np.log(others / total) @ seen).argmax()])
 
 
 def ruled_out(fitted: Counts) -> Bools:
     """The empty cells that follow a rule: far from chance, in a table with no strays."""
-    expected = fitted.counts.sum(axis=1, keepdims=True) * fitted.base
     strict = fitted.strength <= _STRENGTHS[0]
-    return np.asarray((fitted.counts == 0) & (expected >= _SURELY) & strict)
+    return np.asarray(_surely_empty(fitted.counts, fitted.base) & strict)
 
-
+# %% ../../nbs/05_models/15_levels.ipynb #fd08db8b
 def _tally(keys: Ints, values: Floats, levels: int) -> tuple[Ints, Ints]:
     """An example row of each key, in their order, and its count of each level."""
     if not 0 <= keys.min(initial=0) <= keys.max(initial=0) < len(keys):

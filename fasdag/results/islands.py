@@ -14,9 +14,9 @@ import numpy as np
 from ..graphs.digraphs import Bools, Floats, Ints
 from .joint import Joint
 
-# %% ../../nbs/09_results/12_islands.ipynb #955dfca8
+# %% ../../nbs/09_results/12_islands.ipynb #f88e5697
 def ancestry(joint: Joint, nodes: Iterable[int], cut: Collection[int]) -> set[int]:
-    """`nodes` and their ancestors, once the arcs into the nodes of `cut` are gone."""
+    """The families that count: of `nodes` and their ancestors, unless they are `cut`."""
     found = set(nodes)
     waiting = list(found)
     while waiting:
@@ -25,14 +25,13 @@ def ancestry(joint: Joint, nodes: Iterable[int], cut: Collection[int]) -> set[in
             if parent not in found:
                 found.add(parent)
                 waiting.append(parent)
-    return found
+    return found.difference(cut)
 
 
 def island_of(
-    joint: Joint, target: int, known: Collection[int], cut: Collection[int]
+    joint: Joint, target: int, known: Collection[int], counted: Collection[int]
 ) -> list[int]:
-    """The nodes whose families bear on `target`. Those of `cut` are `known` too."""
-    counted = ancestry(joint, [target, *known], cut).difference(cut)
+    """Those of the `counted` families that bear on `target`."""
     families = set()
     reached = {target}
     waiting = [target]

@@ -5,12 +5,13 @@
 # %% auto #0
 __all__ = ['Answer', 'Question', 'query']
 
-# %% ../../nbs/09_results/20_queries.ipynb #348ac72f
+# %% ../../nbs/09_results/20_queries.ipynb #a21877bb
 import warnings
 from collections.abc import Hashable, Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -154,7 +155,7 @@ def _drawn(joint: Joint, system: System, target: int, seed: int) -> Answer:
     error = np.linalg.norm(weights * (values - mean))
     return Answer(np.array([mean, sd, *quantiles]), float(error))
 
-# %% ../../nbs/09_results/20_queries.ipynb #4dd02cbf
+# %% ../../nbs/09_results/20_queries.ipynb #75927dae
 def _certain(levels: int, code: float) -> Answer:
     if levels:
         return Answer(1.0 * (np.arange(levels) == code))
@@ -170,12 +171,18 @@ def _answer(joint: Joint, question: Question, seed: int | None) -> Answer:
     islands = _one_island(joint, question)
     if straight(joint, islands).all():
         return _solved(joint, system_of(joint, islands), target)
-    informed = ancestry(joint, known.keys() - cut.keys(), cut)
+    informed = ancestry(joint, known, cut)
     islands.barren[list(set(question.families) - informed)] = True
     seed = int(generator(seed).integers(2**32))
     return _drawn(joint, system_of(joint, islands), target, seed)
 
-# %% ../../nbs/09_results/20_queries.ipynb #50e810b1
+# %% ../../nbs/09_results/20_queries.ipynb #490fa984
+@lru_cache(maxsize=4096, typed=True)
+def _index(*labels: Hashable) -> "pd.Index[Any]":
+    """Making one takes as long as a small query does."""
+    return pd.Index(list(labels), tupleize_cols=False)
+
+
 def query(
     joint: Joint, target: Hashable, given: Cells, do: Cells, seed: int | None
 ) -> "pd.Series[float]":
@@ -185,12 +192,11 @@ def query(
     if both := [joint.names[u] for u in cut if u in seen]:
         raise InputError(f"Both given and do name {some(both)}. Choose one of them.")
     known = seen | cut
-    check_possible(joint, known, cut)
-    families = island_of(joint, node, known, cut)
+    counted = ancestry(joint, [node, *known], cut)
+    check_possible(joint, known, counted)
+    families = island_of(joint, node, known, counted)
     numbers, error = _answer(joint, Question(node, known, cut, families), seed)
-    index = pd.Index(
-        list(joint.levels[node] or _SUMMARY), dtype=object, tupleize_cols=False
-    )
-    result = pd.Series(numbers, index, name=joint.names[node])
+    index = _index(*joint.levels[node] or _SUMMARY).view()
+    result = pd.Series(numbers, index, name=joint.names[node], copy=False)
     result.attrs["error"] = error
     return result

@@ -76,7 +76,7 @@ def sample_command(
     net = _opened(network, output)
     _write(net.sample(do=_actions(do, net), **given(options)), output)
 
-# %% ../../nbs/10_workflow/07_ask_commands.ipynb #0cd5fd70
+# %% ../../nbs/10_workflow/07_ask_commands.ipynb #0da7a041
 @click.command("predict")
 @_network
 @_rows
@@ -102,7 +102,8 @@ def impute_command(network: str, file: str, output: str, **options: Any) -> None
     """Fill the gaps in FILE, by a saved NETWORK."""
     net = _opened(network, output, file)
     rows = read_rows(file, options)
-    _write(net.impute(rows, **given(options)), output)
+    filled = net.impute(rows, **given(options))
+    _write(filled.convert_dtypes(), output)  # so that 12 is not written as 12.0
 
 # %% ../../nbs/10_workflow/07_ask_commands.ipynb #8e59c217
 @click.command("effect")
