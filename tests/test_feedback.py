@@ -16,6 +16,7 @@ from scipy import sparse
 
 import fasdag
 from fasdag.feedback import components, strategy
+from fasdag.feedback.crew import Crew
 from fasdag.feedback.cycles import Separator
 from fasdag.feedback.greedy import RULES, greedy_order
 from fasdag.feedback.problem import cost, matrix
@@ -299,7 +300,7 @@ def test_every_bound_is_below_the_optimum(seed, spread):
     weight[(tail < head) & (rng.random(len(tail)) < 0.15)] = np.inf
     W = matrix(12, tail, head, weight)
     optimum = best_cost(W)
-    part = components.Component(W, np.arange(12), rng, Run())
+    part = components.Component(W, np.arange(12), rng, Run(), Crew())
     for step in (components.pack, components.relax):
         for work in (1, 1e3, 1e5, 1e7):
             step(part, work)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['anneal_order']
 
-# %% ../../nbs/04_feedback/13_cooling.ipynb #c2f6d9c3
+# %% ../../nbs/04_feedback/13_cooling.ipynb #7b6436ea
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from .crew import Crew
 from .problem import Matrix, capped, cost, reweighted, tails
 from .sampler import Sampler
 from ..graphs.acyclicity import positions
-from ..graphs.digraphs import Floats, Ints
+from ..graphs.digraphs import Ints
 from ..runtime.run import Run
 
 # %% ../../nbs/04_feedback/13_cooling.ipynb #47e73915
@@ -41,12 +41,11 @@ def _heat(W: Matrix) -> _Heat:
     cold = _COLD * float(np.quantile(W.data, 0.1))
     return _Heat(max(hot, cold), cold)
 
-# %% ../../nbs/04_feedback/13_cooling.ipynb #1c2d8eb2
+# %% ../../nbs/04_feedback/13_cooling.ipynb #84dd2452
 _SWEEPS = 4  # between two rounds of exchanges
 
 
-def _cool(sampler: Sampler, heat: _Heat, work: float, turning: float, run: Run) -> None:
-    """`turning` is the work on exchanges for each unit of work on sweeps."""
+def _cool(sampler: Sampler, heat: _Heat, work: float, run: Run) -> None:
     began = sampler.work
     while (progress := (sampler.work - began) / work) < 1:
         run.bar.show("annealing", progress)
@@ -54,62 +53,56 @@ def _cool(sampler: Sampler, heat: _Heat, work: float, turning: float, run: Run) 
             if run.should_stop():
                 return
             sampler.sweep(heat.at(progress))
-        sampler.exchange(turning * _SWEEPS * sampler.sweep_work)
+        sampler.exchange(_SWEEPS * sampler.sweep_work)
 
-# %% ../../nbs/04_feedback/13_cooling.ipynb #9bebb824
-_WARM = 0.4  # of the hot temperature: the order stays, but its seam can heal
-_TURNING_SMALL = 3.0  # exchanges are what mends a seam
-_CULLED = 1 / 8  # of the copies, in the last generation
-_GENERATION_WORK = 750  # for each arc of each copy
+# %% ../../nbs/04_feedback/13_cooling.ipynb #ff3125da
+_COPIES = 32
+_WARM = 0.3  # of the hot temperature: the order stays, but its seam can heal
+_GENERATION_WORK = 250  # for each arc of each copy
+_PATIENCE = 15  # generations without gain, before a copy starts afresh
+_ROUNDING = 1e-12
 
 
-def _cull(best: Ints, lowest: Floats, count: int) -> None:
-    ranking = np.argsort(lowest, kind="stable")
-    worst = ranking[len(ranking) - count :]
-    best[worst] = best[ranking[:count]]
-    lowest[worst] = lowest[ranking[:count]]
-
-# %% ../../nbs/04_feedback/13_cooling.ipynb #02f31870
 def _rotate(sampler: Sampler, order: Ints, heat: _Heat, work: float, run: Run) -> Ints:
     W, rng = sampler.W, sampler.rng
-    copies, d = sampler.layout.number.shape
+    d = len(order)
     warm = _Heat(max(_WARM * heat.hot, heat.cold), heat.cold)
-    best = np.tile(positions(order), (copies, 1))
-    lowest = np.full(copies, np.inf)
+    best = np.tile(positions(order), (_COPIES, 1))
+    lowest = np.full(_COPIES, cost(W, order))
+    idle = np.full(_COPIES, _PATIENCE)
     while sampler.work < work and not run.should_stop():
-        sampler.place((best + rng.integers(d, size=(copies, 1))) % d)
-        _cool(sampler, warm, _GENERATION_WORK * W.nnz * copies, _TURNING_SMALL, run)
+        idle[lowest.argmin()] = 0
+        spent = idle >= _PATIENCE
+        best[spent] = rng.permuted(best[spent], axis=1)
+        lowest[spent] = np.inf
+        sampler.place((best + rng.integers(d, size=(_COPIES, 1))) % d)
+        _cool(sampler, warm, _GENERATION_WORK * W.nnz * _COPIES, run)
         position = sampler.orders().argsort(axis=1)
         lost = (position[:, tails(W)] > position[:, W.indices]) @ W.data
-        better = lost <= lowest * (1 + 1e-12)
-        best[better] = position[better]
-        lowest[better] = lost[better]
-        share = _CULLED * min(sampler.work / work, 1)
-        _cull(best, lowest, int(copies * share + rng.random()))
+        idle = np.where(lost < lowest * (1 - _ROUNDING), 0, idle + 1)
+        no_worse = lost <= lowest * (1 + _ROUNDING)
+        best[no_worse] = position[no_worse]
+        lowest[no_worse] = lost[no_worse]
     return np.argsort(best[lowest.argmin()])
 
-# %% ../../nbs/04_feedback/13_cooling.ipynb #1b9483cf
-_FEWEST_COPIES = 8
-_MOST_COPIES = 32
-_FEWEST_GENERATIONS = 8
+# %% ../../nbs/04_feedback/13_cooling.ipynb #ae464aa7
+_FEWEST_GENERATIONS = 40
+_FROZEN = 0.25  # of the cold temperature, for one last sweep
 
 
 def anneal_order(
-    W: Matrix, order: Ints, work: float, rng: np.random.Generator, run: Run
+    W: Matrix, order: Ints, work: float, rng: np.random.Generator, run: Run, crew: Crew
 ) -> Ints:
     """The order after about `work` operations. `order` must lose some finite weight."""
     most = 2 * cost(W, order)
     W = reweighted(W, capped(W, most).data / most)
     heat = _heat(W)
-    copies = int(work / (_FEWEST_GENERATIONS * _GENERATION_WORK * W.nnz))
-    with Crew(run.n_jobs) as crew:
-        if copies >= _FEWEST_COPIES:
-            sampler = Sampler(W, min(copies, _MOST_COPIES), rng, crew)
-            return _rotate(sampler, order, heat, work, run)
-        sampler = Sampler(W, 1, rng, crew)
-        sampler.place(positions(order))
-        _cool(sampler, heat, work, 1.0, run)
-        if not run.stopped:
-            sampler.sweep(heat.cold / 4)
-            sampler.exchange(_SWEEPS * sampler.sweep_work)
-        return np.asarray(sampler.orders()[0])
+    if work >= _FEWEST_GENERATIONS * _GENERATION_WORK * _COPIES * W.nnz:
+        return _rotate(Sampler(W, _COPIES, rng, crew), order, heat, work, run)
+    sampler = Sampler(W, 1, rng, crew)
+    sampler.place(positions(order))
+    _cool(sampler, heat, work, run)
+    if not run.stopped:
+        sampler.sweep(_FROZEN * heat.cold)
+        sampler.exchange(_SWEEPS * sampler.sweep_work)
+    return np.asarray(sampler.orders()[0])

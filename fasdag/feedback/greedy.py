@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['RULES', 'greedy_order', 'keep_forward']
 
-# %% ../../nbs/04_feedback/02_greedy.ipynb #cdd6a162
+# %% ../../nbs/04_feedback/02_greedy.ipynb #39db228f
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..graphs.digraphs import Floats, Ints
 from ..runtime.errors import check_choice
-from ..runtime.kernels import inlined, kernel
+from ..runtime.kernels import inlined, kernel, subkernel
 from ..runtime.run import Run
 
 # %% ../../nbs/04_feedback/02_greedy.ipynb #9ee89f8c
@@ -30,29 +30,56 @@ RULES = {
     "balance": _Rule(1, -1, 0),
 }
 
-# %% ../../nbs/04_feedback/02_greedy.ipynb #cc81ec2f
+# %% ../../nbs/04_feedback/02_greedy.ipynb #9eebbce3
 @inlined
 def _replay(tree: Floats, leaf: int, merit: float) -> None:
     while leaf and tree[leaf] != merit:
-        tree[leaf], merit, leaf = merit, max(merit, tree[leaf ^ 1]), leaf >> 1
+        tree[leaf] = merit
+        merit = max(merit, tree[leaf ^ 1])
+        leaf >>= 1
 
 
 @inlined
 def _play_all(tree: Floats, score: Floats, end: int) -> None:
     level = len(tree) // 2
     leaves = tree[level:]
-    for u in range(len(score)):
-        if leaves[u] > -np.inf:
-            leaves[u] = score[u] if end else abs(score[u])
+    for node in range(len(score)):
+        if leaves[node] > -np.inf:
+            leaves[node] = score[node] if end else abs(score[node])
     for match in range(level - 1, 0, -1):
         tree[match] = max(tree[2 * match], tree[2 * match + 1])
 
-# %% ../../nbs/04_feedback/02_greedy.ipynb #b41075d9
+# %% ../../nbs/04_feedback/02_greedy.ipynb #3328ad09
+class _Effects(NamedTuple):
+    start: Ints  # of each row
+    other: Ints  # the column of each entry; empty if the rows are dense
+    loss: Floats
+
+
+@subkernel
+def _leave(effects: _Effects, node: int, end: int, score: Floats, tree: Floats) -> int:
+    """Update the scores for the loss of `node`. Returns the work."""
+    level = len(tree) // 2
+    first, last = effects.start[node], effects.start[node + 1]
+    row = effects.loss[first:last]
+    if len(effects.other):
+        for i, other in enumerate(effects.other[first:last]):
+            if tree[level + other] > -np.inf:
+                score[other] -= row[i]
+                _replay(tree, level + other, score[other] if end else abs(score[other]))
+    elif len(row):
+        for column in range(len(row)):
+            score[column] -= row[column]
+        _play_all(tree, score, end)
+    return len(row) + 4
+
+# %% ../../nbs/04_feedback/02_greedy.ipynb #edbf6fcc
+_BATCH = 4_000_000  # operations between two looks at the clock
+
+
 @kernel
 def _peel(
-    start: Ints,
-    other: Ints,
-    effect: Floats,
+    effects: _Effects,
     end: int,
     score: Floats,
     tree: Floats,
@@ -61,13 +88,14 @@ def _peel(
     lead: Floats,
 ) -> None:
     """Place nodes, from `ends[0]` up and `ends[1]` down, for one batch of work."""
-    size, work = len(tree) // 2, 0
+    level = len(tree) // 2
+    work = 0
     _play_all(tree, score, end)
-    while ends[0] <= ends[1] and work < 4_000_000 + len(score):
+    while ends[0] <= ends[1] and work < _BATCH + len(score):
         leaf = 1
-        while leaf < size:
+        while leaf < level:
             leaf = 2 * leaf + (tree[2 * leaf] < tree[leaf])
-        node = leaf - size
+        node = leaf - level
         side = 0 if end > 0 or (end == 0 and score[node] > 0) else 1
         order[ends[side]] = node
         ends[side] += 1 - 2 * side
@@ -75,54 +103,46 @@ def _peel(
         _replay(tree, leaf, -np.inf)
         if len(lead):
             lead[node] = merit - tree[1]
-        row = effect[start[node] : start[node + 1]]
-        if len(other):
-            for i, u in enumerate(other[start[node] : start[node + 1]]):
-                if tree[size + u] > -np.inf:
-                    score[u] -= row[i]
-                    _replay(tree, size + u, score[u] if end else abs(score[u]))
-        elif len(row):
-            for u in range(len(row)):
-                score[u] -= row[u]
-            _play_all(tree, score, end)
-        work += len(row) + 4
+        work += _leave(effects, node, end, score, tree)
 
-# %% ../../nbs/04_feedback/02_greedy.ipynb #06efb607
+# %% ../../nbs/04_feedback/02_greedy.ipynb #93d3e9e6
+def _effects(W: Any, rule: _Rule) -> tuple[_Effects, Floats]:
+    """The effects for a dense or a sparse matrix, and the first scores."""
+    if rule.outflow and rule.inflow:
+        loss = W.T - W
+    else:
+        loss = rule.outflow * W.T if rule.outflow else rule.inflow * W
+    score = np.asarray(loss.sum(axis=0) - loss.diagonal(), dtype=float)
+    if isinstance(W, np.ndarray):
+        rows = np.arange(len(W) + 1) * len(W), np.arange(0), loss.ravel()
+    else:
+        loss = loss.tocsr()
+        rows = loss.indptr, loss.indices, loss.data
+    kinds = np.int64, np.int32, np.float64
+    return _Effects(*map(np.asarray, rows, kinds)), score
+
+# %% ../../nbs/04_feedback/02_greedy.ipynb #c3afe82f
 def greedy_order(
     W: Any, rule: str = "least-in", run: Run | None = None, lead: Floats | None = None
 ) -> Ints:
-    """An order in which little of `W` points backward. `W` is a dense or a sparse matrix.
+    """An order in which little of the dense or sparse matrix `W` points backward.
 
     `lead`, if given, is filled with the margin by which each node won its place.
     """
     check_choice("rule", rule, RULES)
-    (outflow, inflow, end), d = RULES[rule], W.shape[0]
-    effect = W.T - W if rule == "balance" else outflow * W.T if outflow else inflow * W
-    score = np.asarray(effect.sum(axis=0) - effect.diagonal(), dtype=float)
-    if isinstance(W, np.ndarray):
-        start, other, values = np.arange(d + 1) * d, np.arange(0), effect.ravel()
-    else:
-        rows = effect.tocsr()
-        start, other, values = rows.indptr, rows.indices, rows.data
-    arcs = (
-        start.astype(np.int64),
-        other.astype(np.int32, copy=False),
-        values.astype(float, copy=False),
-    )
-    size, ends, order = (
-        1 << d.bit_length(),
-        np.array([0, d - 1]),
-        np.empty(d, dtype=np.int64),
-    )
-    tree = np.full(2 * size, -np.inf)
-    tree[size : size + d] = 0
+    d: int = W.shape[0]
+    effects, score = _effects(W, RULES[rule])
+    level = 1 << d.bit_length()
+    tree = np.full(2 * level, -np.inf)
+    tree[level : level + d] = 0
+    ends = np.array([0, d - 1])
+    order = np.empty(d, dtype=np.int64)
     state = score, tree, ends, order, np.empty(0) if lead is None else lead
-    _peel(*arcs, end, *state)
+    _peel(effects, RULES[rule].end, *state)
     while ends[0] <= ends[1] and not (run and run.should_stop()):
-        _peel(*arcs, end, *state)
-    order[ends[0] : ends[1] + 1] = np.flatnonzero(
-        tree[size:] > -np.inf
-    )  # any that a stop left
+        _peel(effects, RULES[rule].end, *state)
+    unplaced = np.flatnonzero(tree[level:] > -np.inf)  # only after a stop
+    order[ends[0] : ends[1] + 1] = unplaced
     return order
 
 # %% ../../nbs/04_feedback/02_greedy.ipynb #c97b48c4

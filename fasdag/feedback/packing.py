@@ -101,14 +101,17 @@ def _pack(
                     quest.length[step] = np.inf
     return len(arcs)
 
-# %% ../../nbs/04_feedback/17_packing.ipynb #0022594a
+# %% ../../nbs/04_feedback/17_packing.ipynb #59a15c58
 _LENGTHS = (3, 4, 5, 6, 8, 12, np.inf)
 _ROOM = 24  # arcs of cycles, for each arc of the graph
 _LEAST_ROOM = 1 << 14
 _MOST_ROOM = 1 << 25  # about 400 MB in all, if it were ever filled
+_RESERVE = 0.3  # of a budget, for the last pass, which finds cycles most easily
 SEARCH_WORK = 3.0  # for each operation that a search counts
+_CACHED_NODES = 20_000  # beyond these a search waits for memory, ever longer
+_LONGEST_WAIT = 5.0
 
-
+# %% ../../nbs/04_feedback/17_packing.ipynb #2b0a9a35
 class Packer:
     """A packing of cycles within the finite weights of `W`."""
 
@@ -118,10 +121,12 @@ class Packer:
         self.search = finder(self.graph)
         room = min(_LEAST_ROOM + _ROOM * W.nnz, _MOST_ROOM)
         self.packing = empty_packing(W.data, room)
+        wait = min(max(W.shape[0] / _CACHED_NODES, 1) ** 0.5, _LONGEST_WAIT)
+        self._unit = SEARCH_WORK * wait
 
     @property
     def work(self) -> float:
-        return SEARCH_WORK * float(self.search.work[0])
+        return self._unit * float(self.search.work[0])
 
     def suspects(self, order: Ints) -> Ints:
         """The backward arcs, shortest first."""
@@ -132,21 +137,22 @@ class Packer:
 
     def go_through(self, batch: Callable[..., int], arcs: Ints, until: float) -> None:
         """Call `batch(arcs, pause)` until no arc is left, or `work` reaches `until`."""
-        while len(arcs) and self.work < until and not self.run.should_stop():
-            pause = min(float(self.search.work[0] + BATCH), until / SEARCH_WORK)
+        last = until / self._unit
+        while len(arcs) and self.search.work[0] < last and not self.run.should_stop():
+            pause = min(float(self.search.work[0] + BATCH), last)
             arcs = arcs[batch(arcs, pause) :]
 
-    def pack(self, order: Ints, work: float, patience: float = np.inf) -> None:
+    def pack(self, order: Ints, work: float) -> None:
         """Add cycles greedily, for up to `work` operations."""
         until = self.work + work
         arcs = self.suspects(order)
         length = np.where(self.packing.spare > 0, 0, np.inf)
         position = positions(order).astype(np.int32)
-        passes = [(position, most) for most in _LENGTHS]
-        for rank, most in [*passes, (np.zeros_like(position), np.inf)]:
-            quest = Quest(length, rank, 1.0, most + 0.5, patience)
+        passes = [(position, most, until - _RESERVE * work) for most in _LENGTHS]
+        for rank, most, end in [*passes, (np.zeros_like(position), np.inf, until)]:
+            quest = Quest(length, rank, 1.0, most + 0.5)
             batch = partial(_pack, self.graph, quest, self.search, self.packing)
-            self.go_through(batch, arcs, until)
+            self.go_through(batch, arcs, end)
 
     def cycles(self) -> list[list[int]]:
         """The arcs of each cycle."""

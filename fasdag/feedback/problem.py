@@ -17,12 +17,12 @@ from ..runtime.kernels import kernel
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-# %% ../../nbs/04_feedback/00_problem.ipynb #32dc8952
+# %% ../../nbs/04_feedback/00_problem.ipynb #b211a313
 Matrix: TypeAlias = "csr_array[np.float64]"
 
 
 def matrix(d: int, tail: Ints, head: Ints, weight: Any) -> Matrix:
-    """The problem made of these arcs. Loops and arcs of no positive weight play no part in it."""
+    """The problem made of these arcs, without loops or weights of zero and below."""
     from scipy import sparse
 
     counts = (weight > 0) & (tail != head)
@@ -47,15 +47,11 @@ def cost(W: Matrix, order: Ints) -> float:
     """The weight that `order` loses."""
     return float(W.data[backward(W, order)].sum())
 
-# %% ../../nbs/04_feedback/00_problem.ipynb #ed4771b0
+# %% ../../nbs/04_feedback/00_problem.ipynb #94385d91
 def finite(W: Matrix) -> Matrix:
-    """`W`, with each infinite weight replaced by more than all the finite ones together."""
+    """`W`, with each infinite weight lowered to more than all the finite ones."""
     kept = np.isinf(W.data)
-    return (
-        reweighted(W, np.where(kept, 2 * W.data[~kept].sum() + 1, W.data))
-        if kept.any()
-        else W
-    )
+    return capped(W, 2 * W.data[~kept].sum() + 1) if kept.any() else W
 
 
 def capped(W: Matrix, most: float) -> Matrix:
@@ -67,37 +63,41 @@ def reweighted(W: Matrix, weight: Floats) -> Matrix:
     """The arcs of `W` with other weights. Those of weight zero stay in the matrix."""
     return type(W)((weight, W.indices, W.indptr), shape=W.shape)
 
-# %% ../../nbs/04_feedback/00_problem.ipynb #b0629e8a
+# %% ../../nbs/04_feedback/00_problem.ipynb #6f897f2b
 @kernel
 def _ancestors_first(
     start: Ints, parent: Ints, wish: Ints, cursor: Ints, stack: Ints, order: Ints
 ) -> None:
+    """A depth-first search. `cursor` is each node's next parent, or -1 if it is unseen."""
     placed = 0
     for root in wish:
         if cursor[root] >= 0:
             continue
-        stack[0], cursor[root], depth = root, start[root], 1
+        cursor[root] = start[root]
+        stack[0] = root
+        depth = 1
         while depth:
             node = stack[depth - 1]
             if cursor[node] == start[node + 1]:
-                order[placed], placed, depth = node, placed + 1, depth - 1
+                order[placed] = node
+                placed += 1
+                depth -= 1
                 continue
             above = parent[cursor[node]]
             cursor[node] += 1
             if cursor[above] < 0:
-                stack[depth], cursor[above], depth = above, start[above], depth + 1
+                cursor[above] = start[above]
+                stack[depth] = above
+                depth += 1
 
-
+# %% ../../nbs/04_feedback/00_problem.ipynb #282ef3a4
 def respect(W: Matrix, arcs: Bools, wish: Ints) -> Ints:
-    """An order like `wish` in which the chosen `arcs` of `W` point forward, if they can."""
+    """An order like `wish` in which the chosen `arcs` point forward, if they can."""
     if not arcs.any():
         return wish
-    into = matrix(len(wish), W.indices, tails(W), arcs)
-    (cursor, stack), order = (
-        np.full((2, len(wish)), -1),
-        np.empty(len(wish), dtype=np.int64),
-    )
-    _ancestors_first(
-        into.indptr, into.indices, wish.astype(np.int64), cursor, stack, order
-    )
+    d = len(wish)
+    into = matrix(d, W.indices, tails(W), arcs)
+    order = np.empty(d, dtype=np.int64)
+    space = np.full(d, -1), np.empty_like(order)
+    _ancestors_first(into.indptr, into.indices, wish.astype(np.int64), *space, order)
     return order

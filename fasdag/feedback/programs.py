@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['PROGRAMS', 'Model', 'full_cover', 'lazy_cover', 'tournament', 'complement', 'Answer', 'solve_model']
 
-# %% ../../nbs/04_feedback/19_programs.ipynb #bd574dbc
+# %% ../../nbs/04_feedback/19_programs.ipynb #f10555e1
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations, pairwise
@@ -20,9 +20,9 @@ from ..graphs.digraphs import Floats, Ints
 from ..runtime.errors import InputError
 from ..runtime.run import Run
 from ..solvers.integer import solve
-from ..solvers.programs import Program, Row
+from ..solvers.programs import Program, Row, until_stopped
 
-# %% ../../nbs/04_feedback/19_programs.ipynb #cb9e8ce2
+# %% ../../nbs/04_feedback/19_programs.ipynb #b261980c
 class Model(NamedTuple):
     program: Program
     arcs: Ints  # the variable of each arc of the graph
@@ -32,28 +32,30 @@ def _cover(cycles: Iterable[Iterable[int]]) -> list[Row]:
     return [Row(list(cycle), low=1) for cycle in cycles]
 
 
+def _start(W: Matrix, order: Ints) -> Floats:
+    return backward(W, order).astype(float)
+
+# %% ../../nbs/04_feedback/19_programs.ipynb #f89c6d70
+_MOST_ENTRIES = 300_000  # over all the rows: listing more takes many seconds
+
+
 def full_cover(W: Matrix, order: Ints, run: Run) -> Model:
     import networkx as nx
 
-    number = {
-        arc: e
-        for e, arc in enumerate(zip(tails(W).tolist(), W.indices.tolist(), strict=True))
-    }
-    cycles, size = [], 0
-    for nodes in nx.simple_cycles(nx.DiGraph(list(number))):
+    arcs = zip(tails(W).tolist(), W.indices.tolist(), strict=True)
+    number = {arc: e for e, arc in enumerate(arcs)}
+    cycles = []
+    entries = 0
+    for nodes in until_stopped(run, nx.simple_cycles(nx.DiGraph(list(number)))):
         cycles.append([number[arc] for arc in pairwise([*nodes, nodes[0]])])
-        if (size := size + len(nodes)) > 300_000:
+        entries += len(nodes)
+        if entries > _MOST_ENTRIES:
             raise InputError(
                 f"The graph has over {len(cycles):,} cycles. Use method='exact'."
             )
-        if run.should_stop():
-            break
-    return Model(
-        Program(W.data, _cover(cycles), backward(W, order).astype(float)),
-        np.arange(W.nnz),
-    )
+    return Model(Program(W.data, _cover(cycles), _start(W, order)), np.arange(W.nnz))
 
-# %% ../../nbs/04_feedback/19_programs.ipynb #76f33ee5
+# %% ../../nbs/04_feedback/19_programs.ipynb #b0ec8a0b
 def lazy_cover(
     W: Matrix, order: Ints, run: Run, known: Iterable[Iterable[int]] = ()
 ) -> Model:
@@ -62,32 +64,33 @@ def lazy_cover(
     def broken(x: Floats) -> list[Row]:
         return _cover(separator.uncut(x, order))
 
-    start = backward(W, order).astype(float)
-    return Model(Program(W.data, _cover(known), start, broken), np.arange(W.nnz))
+    program = Program(W.data, _cover(known), _start(W, order), broken)
+    return Model(program, np.arange(W.nnz))
 
-# %% ../../nbs/04_feedback/19_programs.ipynb #decea93d
+# %% ../../nbs/04_feedback/19_programs.ipynb #5600894e
+_MOST_NODES = 120  # over half a million rows
+
+
+def _tournament_rows(x: list[list[int]]) -> Iterator[Row]:
+    """`x[i][j]` is the variable of the arc from `i` to `j`."""
+    for i, j in combinations(range(len(x)), 2):
+        yield Row([x[i][j], x[j][i]], low=1, high=1)
+    for i, j, k in combinations(range(len(x)), 3):
+        yield Row([x[i][j], x[j][k], x[k][i]], low=1)
+        yield Row([x[j][i], x[k][j], x[i][k]], low=1)
+
+
 def tournament(W: Matrix, order: Ints, run: Run) -> Model:
-    d, position = len(order), positions(order)
-    if d > 120:
-        raise InputError(
-            f"The tournament takes up to 120 nodes, not {d:,}. Use method='exact'."
-        )
+    d = len(order)
+    if d > _MOST_NODES:
+        limit = f"The tournament takes up to {_MOST_NODES} nodes, not {d:,}."
+        raise InputError(f"{limit} Use method='exact'.")
     pairs = ~np.eye(d, dtype=bool)
     number = pairs.cumsum().reshape(d, d) - 1
-
-    def rows(x: list[list[int]]) -> Iterator[Row]:
-        for i, j in combinations(range(d), 2):
-            yield Row([x[i][j], x[j][i]], 1, 1)
-        for i, j, k in combinations(range(d), 3):
-            yield from _cover(
-                [[x[i][j], x[j][k], x[k][i]], [x[j][i], x[k][j], x[i][k]]]
-            )
-
+    position = positions(order)
     start = (position[:, None] > position)[pairs].astype(float)
-    return Model(
-        Program(W.toarray()[pairs], rows(number.tolist()), start),
-        number[tails(W), W.indices],
-    )
+    program = Program(W.toarray()[pairs], _tournament_rows(number.tolist()), start)
+    return Model(program, number[tails(W), W.indices])
 
 # %% ../../nbs/04_feedback/19_programs.ipynb #a30f126d
 def complement(program: Program) -> Program:
@@ -106,7 +109,7 @@ def complement(program: Program) -> Program:
         lazy=(lambda x: [flipped(row) for row in lazy(1 - x)]) if lazy else None,
     )
 
-# %% ../../nbs/04_feedback/19_programs.ipynb #e0f489e7
+# %% ../../nbs/04_feedback/19_programs.ipynb #70c5b945
 class Answer(NamedTuple):
     """An order, and the most by which another could be cheaper."""
 
@@ -120,16 +123,16 @@ PROGRAMS: dict[str, Callable[[Matrix, Ints, Run], Model]] = {
     "lazy-cover": lazy_cover,
 }
 
-
+# %% ../../nbs/04_feedback/19_programs.ipynb #2d0dfb65
 def solve_model(
     W: Matrix, order: Ints, model: Model, form: str, solver: str, run: Run
 ) -> Answer:
     """Solve `model`, which starts from `order`, in its `"fas"` or its `"mas"` form."""
-    (program, arcs), known = model, cost(W, order)
-    program = replace(
-        program, cost=np.where(program.cost > known, np.inf, program.cost)
-    )
-    x, gap = solve(
-        program if form == "fas" else complement(program), solver, run, size=known
-    )
-    return Answer(respect(W, x[arcs] == (form == "mas"), order), gap)
+    known = cost(W, order)
+    costs = model.program.cost
+    program = replace(model.program, cost=np.where(costs > known, np.inf, costs))
+    if form == "mas":
+        program = complement(program)
+    x, gap = solve(program, solver, run, size=known)
+    kept = x[model.arcs] == (1 if form == "mas" else 0)
+    return Answer(respect(W, kept, order), gap)

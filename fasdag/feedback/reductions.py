@@ -100,7 +100,7 @@ class Reduced:
             order = lift(order)
         return order
 
-# %% ../../nbs/04_feedback/03_reductions.ipynb #4de88b07
+# %% ../../nbs/04_feedback/03_reductions.ipynb #ad7695b5
 _FEW_SUBSETS = 1 << 12
 _GOOD_GAIN = 0.02  # of the nodes, in one turn
 _GAIN_FOR_AN_ARC = 1e-7  # a small graph's turns are cheap, so less gain will do
@@ -109,8 +109,8 @@ _GAIN_FOR_AN_ARC = 1e-7  # a small graph's turns are cheap, so less gain will do
 def _worth_a_turn(W: Matrix, sizes: Ints, enough: float) -> bool:
     if (2.0 ** sizes.clip(max=64)).sum() <= enough:
         return False
-    ends = tails(W), W.indices
-    return any(_leading(W.shape[0], *way, W.data).any() for way in (ends, ends[::-1]))
+    ways = [(tails(W), W.indices), (W.indices, tails(W))]
+    return any(_leading(W.shape[0], tail, head, W.data).any() for tail, head in ways)
 
 
 def reduce(W: Matrix, run: Run, enough: float = _FEW_SUBSETS) -> Reduced:

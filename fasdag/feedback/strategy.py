@@ -5,64 +5,94 @@
 # %% auto #0
 __all__ = ['FAS_METHODS', 'find_order']
 
-# %% ../../nbs/04_feedback/21_strategy.ipynb #daec6eb2
-from collections.abc import Callable
+# %% ../../nbs/04_feedback/21_strategy.ipynb #ea027c07
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
 
 from .annealing import sweep_order
-from .components import Component, branch, pack, relax, search
+from fasdag.feedback.components import (
+    Component,
+    branch,
+    pack,
+    relax,
+    search,
+    search_and_pack,
+)
+from .crew import Crew
 from .greedy import RULES, greedy_order
-from .problem import Matrix, cost, finite, respect
+from .problem import Matrix, backward, cost, finite, respect
 from .programs import PROGRAMS, Answer, solve_model
 from .reductions import reduce
 from .subsets import solve_tiny
 from ..graphs.digraphs import Ints
 from ..runtime.run import Run
 
-# %% ../../nbs/04_feedback/21_strategy.ipynb #fa40a1c9
+# %% ../../nbs/04_feedback/21_strategy.ipynb #21a2fb55
 # Each tier gives some work for each arc, up to a ceiling. The most generous one counts.
 _TIERS = [
     (1e6, 4e8),  # small graphs get about half a second
-    (3e4, 6e9),  # middling ones a long cooling
-    (2e3, np.inf),  # and huge ones a short one
+    (2.4e4, 4e9),  # middling ones a long cooling
+    (1.2e3, np.inf),  # and huge ones a short one
 ]
 
 
 def _budget(arcs: int) -> float:
     return max(min(each * arcs, ceiling) for each, ceiling in _TIERS)
 
-# %% ../../nbs/04_feedback/21_strategy.ipynb #181872a7
+# %% ../../nbs/04_feedback/21_strategy.ipynb #d72c300e
+_Steps = Iterator[Callable[[], None]]
 _GLANCE = 3000  # operations for each arc
+_SOLVER_START = 1e7  # a solver can do nothing with less
+_MOST_PACKING = 15_000  # for each arc: more would hardly raise the bound
+_NEAR_SHARE = 0.02
+_NEAR_ARCS = 20
+
+
+def _is_near(part: Component) -> bool:
+    """Whether the gap is small enough for a proof, as a share or in removed arcs."""
+    removed = backward(part.W, part.order).sum()
+    return bool(part.gap / part.cost < max(_NEAR_SHARE, _NEAR_ARCS / removed))
+
+# %% ../../nbs/04_feedback/21_strategy.ipynb #853cd093
+def _small_steps(part: Component, work: float, proving: float, solver: str) -> _Steps:
+    glance = min(_GLANCE * part.W.nnz, work / 64)
+    look = min(_SOLVER_START + 16 * glance, work / 2)
+    yield partial(pack, part, glance)
+    yield partial(search, part, glance)
+    yield partial(relax, part, look)
+    yield partial(branch, part, solver, look)
+    yield partial(search, part, work / 16)
+    yield partial(pack, part, min(work / 5, _MOST_PACKING * part.W.nnz))
+    if proving == np.inf or _is_near(part):
+        yield partial(relax, part, proving)
+    if part.relaxed:
+        yield partial(search, part, min(work, proving / 4))
+        yield partial(branch, part, solver, proving)
+    yield partial(search, part, work)
+
+# %% ../../nbs/04_feedback/21_strategy.ipynb #edf59796
+_LARGE = 50_000  # arcs
+
+
+def _large_steps(part: Component, work: float, proving: float, solver: str) -> _Steps:
+    yield partial(search_and_pack, part, work / 16, work / 64)
+    yield partial(
+        search_and_pack, part, work, min(work / 4, _MOST_PACKING * part.W.nnz)
+    )
+    if proving == np.inf or _is_near(part):
+        yield partial(relax, part, proving)
+        yield partial(branch, part, solver, proving)
 
 
 def _improve(part: Component, method: str, work: float, solver: str) -> None:
-    proving = np.inf if method == "exact" else work
-    glance = min(_GLANCE * part.W.nnz, work / 64)
-    steps: list[tuple[Callable[[Component, float], None], float]] = [
-        (pack, glance),
-        (search, glance),
-        (relax, 16 * glance),
-        (lambda part, work: branch(part, solver, work), 16 * glance),
-        (search, work / 16),
-        (pack, work / 5),
-        (relax, proving),
-        (partial(_search_and_branch, solver=solver, searching=work / 4), proving),
-        (search, work),
-    ]
-    for step, share in steps[-1:] if method == "anneal" else steps:
-        if part.gap and not part.run.should_stop():
-            step(part, share)
-
-
-def _search_and_branch(
-    part: Component, work: float, solver: str, searching: float
-) -> None:
-    if part.relaxed:
-        search(part, searching)
-    if part.gap:
-        branch(part, solver, work)
+    plan = _large_steps if part.W.nnz >= _LARGE else _small_steps
+    steps = plan(part, work, np.inf if method == "exact" else work, solver)
+    for step in [partial(search, part, work)] if method == "anneal" else steps:
+        if not part.gap or part.run.should_stop():
+            return
+        step()
 
 # %% ../../nbs/04_feedback/21_strategy.ipynb #7a13ac9a
 def _work_on(parts: list[Component], method: str, solver: str, run: Run) -> None:
@@ -101,7 +131,7 @@ def _first_order(W: Matrix, run: Run) -> Ints:
         orders.append(_greedy(W, "least-in", run))
     return min(orders, key=partial(cost, W))
 
-# %% ../../nbs/04_feedback/21_strategy.ipynb #01f6736d
+# %% ../../nbs/04_feedback/21_strategy.ipynb #0b853bbd
 def _by_components(W: Matrix, method: str, solver: str, run: Run) -> Answer:
     reduced = reduce(W, run)
     W, sizes = reduced.W, reduced.sizes
@@ -111,10 +141,12 @@ def _by_components(W: Matrix, method: str, solver: str, run: Run) -> Answer:
     groups = _groups(sizes, solve_tiny(W, sizes, order, run), method != "exact")
     rng = np.random.default_rng(run.seed)
     parts = []
-    for nodes in groups:
-        own = W if len(nodes) == len(order) else W[nodes][:, nodes]
-        parts.append(Component(own, np.searchsorted(nodes, order[nodes]), rng, run))
-    _work_on(parts, method, solver, run)
+    with Crew(run.n_jobs) as crew:
+        for nodes in groups:
+            own = W if len(nodes) == len(order) else W[nodes][:, nodes]
+            start = np.searchsorted(nodes, order[nodes])
+            parts.append(Component(own, start, rng, run, crew))
+        _work_on(parts, method, solver, run)
     for nodes, part in zip(groups, parts, strict=True):
         order[nodes] = nodes[part.order]
     return Answer(reduced.lift(order), sum(part.gap for part in parts))

@@ -13,7 +13,7 @@ from ..graphs.digraphs import Floats, Ints
 from ..runtime.kernels import kernel
 from ..runtime.run import Run
 
-# %% ../../nbs/04_feedback/04_subsets.ipynb #8c0facd3
+# %% ../../nbs/04_feedback/04_subsets.ipynb #75485438
 TINY = 12  # nodes
 
 
@@ -27,31 +27,35 @@ def _solve(
     best: Floats,
     last: Ints,
 ) -> None:
-    """Fill `order` with the best order of the component whose nodes begin at `first`."""
-    k, best[0] = len(order), 0
-    for nodes in range(1, 1 << k):
+    """Fill `order` with the best order of the component that begins at node `first`."""
+    k = len(order)
+    best[0] = 0
+    for nodes in range(1, 1 << k):  # a set, with a bit for each node
         best[nodes] = np.inf
-        for v in range(k):
-            if nodes >> v & 1:
-                lost = best[nodes ^ (1 << v)]
-                for e in range(start[first + v], start[first + v + 1]):
-                    lost += weight[e] if nodes >> (head[e] - first) & 1 else 0.0
+        for node in range(k):
+            if nodes >> node & 1:
+                lost = best[nodes ^ (1 << node)]
+                for arc in range(start[first + node], start[first + node + 1]):
+                    lost += weight[arc] if nodes >> (head[arc] - first) & 1 else 0.0
                 if lost <= best[nodes]:
-                    best[nodes], last[nodes] = lost, v
+                    best[nodes], last[nodes] = lost, node
     nodes = (1 << k) - 1
-    for p in range(k - 1, -1, -1):
-        order[p] = first + last[nodes]
+    for place in range(k - 1, -1, -1):
+        order[place] = first + last[nodes]
         nodes ^= 1 << last[nodes]
 
-# %% ../../nbs/04_feedback/04_subsets.ipynb #4d6dc0fb
+# %% ../../nbs/04_feedback/04_subsets.ipynb #14316e2b
+_BATCH = 256  # components between two looks at the clock
+
+
 def solve_tiny(W: Matrix, sizes: Ints, order: Ints, run: Run) -> Ints:
-    """Put each tiny component's part of `order` right. Returns the components that were solved."""
+    """Put each tiny component's part of `order` right. Returns those components."""
     space = np.empty(1 << TINY), np.empty(1 << TINY, dtype=np.int8)
-    tiny, ends = np.flatnonzero(sizes <= TINY), sizes.cumsum()
-    for i, (end, size) in enumerate(
-        zip(ends[tiny].tolist(), sizes[tiny].tolist(), strict=True)
-    ):
-        if i % 256 == 255 and run.should_stop():
-            return tiny[:i]
-        _solve(W.indptr, W.indices, W.data, end - size, order[end - size : end], *space)
+    tiny = np.flatnonzero(sizes <= TINY)
+    ends = sizes.cumsum()[tiny]
+    spans = zip((ends - sizes[tiny]).tolist(), ends.tolist(), strict=True)
+    for done, (first, end) in enumerate(spans):
+        if done and done % _BATCH == 0 and run.should_stop():
+            return tiny[:done]
+        _solve(W.indptr, W.indices, W.data, first, order[first:end], *space)
     return tiny
