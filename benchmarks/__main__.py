@@ -7,7 +7,7 @@ import click
 
 MODULES = {
     "gaussian": "flop scaling",
-    "feedback": "fas_default fas_timed fas_exact fas_scaling",
+    "feedback": "fas_default fas_timed fas_exact fas_symmetric fas_small fas_scaling",
     "discrete": "agrum discrete_scores mixed_scores discrete_scaling",
     "score_files": "score_files article_one",
     "continuous": "steps gpu proximas units curves versus_dagma article_three "
