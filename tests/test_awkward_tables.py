@@ -189,3 +189,12 @@ def test_errors_name_the_place_and_the_remedy(sim, spoil, message):
 def test_bad_settings_are_refused(call):
     with pytest.raises(fasdag.InputError):
         call(np.eye(3))
+
+
+def test_a_total_is_found_beside_a_much_smaller_part_and_among_gaps():
+    rng = np.random.default_rng(0)
+    table = fasdag.simulate(6, 1000).table
+    table["total"] = 100 * table.x0 + table.x1
+    holed = table.mask(rng.random(table.shape) < 0.05)
+    for frame in (table, holed):
+        assert "'total' is an exact function of 'x0', 'x1'." in fasdag.learn(frame).notes

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Terms', 'fit_table', 'fit_graph']
 
-# %% ../../nbs/06_search/17_tables.ipynb #55d4cfc8
+# %% ../../nbs/06_search/17_tables.ipynb #e6e5855e
 from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
@@ -23,7 +23,12 @@ from ..models.products import matrix_of
 from ..models.repeats import without_copies
 from ..models.variables import with_variables
 from ..runtime.run import Run
-from .derived import Sources, derived_nodes, exact_families, is_narrow
+from fasdag.search.derived import (
+    Sources,
+    derived_nodes,
+    exact_families,
+    needs_second_look,
+)
 from .directions import compelled_arcs
 from .filling import filled
 from .settling import settle_on
@@ -63,7 +68,7 @@ def _among(plain: TableModel, nodes: Ints, terms: Terms, run: Run) -> TableModel
     seen = None if plain.seen is None else plain.seen[:, nodes]
     return plain_model(part, terms.score, terms.penalty, run, seen)
 
-# %% ../../nbs/06_search/17_tables.ipynb #86ce7027
+# %% ../../nbs/06_search/17_tables.ipynb #310055af
 def _arcs_of(sources: Sources, d: int) -> Digraph:
     return Digraph.from_arcs(d, [(u, node) for node in sources for u in sources[node]])
 
@@ -95,7 +100,7 @@ def _search_rest(
                 if alone
                 else find(plain)
             )
-            if not (is_narrow(plain) or run.stopped):
+            if needs_second_look(plain) and not run.stopped:
                 found = _permitted(exact_families(plain, fit.dag), plain, terms)
             if not found:
                 return with_variables(fit, plain), nodes, sources
