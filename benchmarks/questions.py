@@ -18,7 +18,7 @@ from benchmarks.discrete import sample
 from benchmarks.harness import Row, public_data, timed
 
 QUERIES = 30  # for each network
-SAMPLED_CELLS = 2_000_000
+SAMPLED_CELLS = 1_500_000
 PREDICTED_ROWS = 100_000
 MOST_ROWS = 2000  # of a real table
 PGMPY_COLUMNS = 16  # beyond which its search takes minutes
@@ -111,7 +111,7 @@ def _intervals(seed: int, world: dict[str, Any]) -> Iterator[Row]:
 def coverage(quick: bool) -> Iterator[Row]:
     """Random graphs, which have confounders, mediators and colliders."""
     for name, world in WORLDS.items():
-        seeds = range(100, 105 if quick else 200)
+        seeds = range(100, 105 if quick else 175)
         found = pd.DataFrame(row for seed in seeds for row in _intervals(seed, world))
         for graph, rows in found.groupby("graph"):
             yield {

@@ -12,6 +12,7 @@ from scipy.stats import multivariate_normal, norm
 
 import fasdag
 from fasdag.results import queries, summing
+from fasdag.workflow.cli import main
 
 SIZES = ["small", "medium", "large"]
 ARCS = [
@@ -342,3 +343,47 @@ def test_a_model_of_ones_own_answers_too():
     answer = net.query("x", {"y": 2})
     assert answer[["mean", "sd"]].tolist() == pytest.approx([1, 0.5**0.5], abs=0.03)
     assert net.predict({"y": 2}, "x")[0] == pytest.approx(1, abs=0.4)
+
+
+def test_setting_a_column_with_an_undecided_arc_warns():
+    net = fasdag.learn(fasdag.simulate(2, degree=1).table)
+    with pytest.warns(UserWarning, match="undecided"):
+        net.query("x1", do={"x0": 1})
+
+
+def test_a_whole_row_can_be_given(net, table):
+    row = table.iloc[0].drop("owner")
+    answer = net.query("owner", row)
+    assert answer.equals(net.query("owner", row.drop(["name", "country"])))
+    with pytest.raises(fasdag.InputError, match="always 'Austria'"):
+        net.query("owner", {"country": "Italy"})
+
+
+def test_the_commands_give_the_librarys_answers(net, table, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    net.save("net.json")
+    table.to_csv("all.csv", index=False)
+    rows = table[:40].mask(np.random.default_rng(0).random((40, 10)) < 0.2)
+    rows.to_csv("gaps.csv", index=False)
+
+    def written(line):
+        assert main([*line.split(), "-o", "out.csv"]) == 0
+        return pd.read_csv("out.csv")
+
+    drawn = written("sample net.json -n 9 --do owner=true --do age=30 --seed 4")
+    assert np.allclose(drawn.pay, net.sample(9, do={"age": 30}, seed=4).pay)
+    assert drawn.owner.all()
+    predicted = written("predict net.json gaps.csv town")
+    assert predicted.town.tolist() == net.predict(rows, "town").tolist()
+    assert np.allclose(written("impute net.json gaps.csv").pay, net.impute(rows).pay)
+    found = written("effect net.json all.csv town pay --between Graz Wien")
+    assert np.isclose(found.estimate[0], net.effect(table, "town", "pay").estimate)
+    for bad in ("sample net.json --do age", "impute net.json gaps.csv -o gaps.csv"):
+        assert main(bad.split()) == 2
+
+
+@pytest.mark.parametrize("name", ["numbers", "mixed", "categories"])
+def test_a_saved_file_still_gives_the_answers_that_it_gave(name):
+    net = fasdag.load(ROOT / f"tests/saved/2-{name}.json")
+    rows = pd.read_csv(ROOT / f"tests/saved/2-{name}.rows.csv")
+    assert np.allclose(net.log_likelihood(rows), rows.log_likelihood)

@@ -23,7 +23,7 @@ from .joint import Joint, code_of, codes_of, node_named, read_rows
 from .regression import bends
 from ..runtime.errors import InputError, some
 
-# %% ../../nbs/09_results/25_effects.ipynb #00aab36f
+# %% ../../nbs/09_results/25_effects.ipynb #d7522a18
 _SHOWN = 8  # answers
 
 
@@ -56,6 +56,8 @@ class Effect:
                 f"  {estimate:.4g} ({low:.4g} to {high:.4g}) {reading}"
                 for reading, estimate, low, high, *_ in self.answers.values[:_SHOWN]
             ]
+        if len(self.answers) > _SHOWN:
+            lines.append("  The rest are in answers.")
         return "\n".join([*lines, *self.notes])
 
 # %% ../../nbs/09_results/25_effects.ipynb #dc9cbd25
@@ -197,7 +199,7 @@ def _notes(
         notes.append(f"Some parents fix {cause!r}, so the rows cannot show its effect.")
     return [*notes, "This assumes that no common cause is missing from the table."]
 
-# %% ../../nbs/09_results/25_effects.ipynb #034cbde7
+# %% ../../nbs/09_results/25_effects.ipynb #f5036b46
 def effect(
     joint: Joint,
     doubts: Doubts,
@@ -222,11 +224,13 @@ def effect(
     lows = [answer.low for answer in answers]
     highs = [answer.high for answer in answers]
     none = [] if any(way.reaches for way in ways) else [0.0]
+    coded = joint.arity[ends[1]] > 0
+    most = float(np.ptp(values)) if coded and change.arms else np.inf
     return Effect(
         meaning=f"The change in {measure} {action}",
         estimate=answers[0].estimate,
-        low=min(lows + none),
-        high=max(highs + none),
+        low=max(min(lows + none), -most),
+        high=min(max(highs + none), most),
         adjustment=answers[0].adjustment,
         rows=answers[0].rows,
         answers=pd.DataFrame(answers),

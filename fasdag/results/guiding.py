@@ -47,7 +47,7 @@ def fitted_lines(system: System, draws: Draws, weights: Floats) -> Lines:
     leftover = _dots(weights[cell], effects**2) - slope**2 * spread[cell]
     return Lines(point, height, slope, leftover.clip(0))
 
-# %% ../../nbs/09_results/18_guiding.ipynb #7d474c19
+# %% ../../nbs/09_results/18_guiding.ipynb #eaf9e78b
 def _tilts(system: System, draws: Draws, weights: Floats) -> dict[int, Floats]:
     """How much likelier each level has turned out than its parents made it."""
     tilts = {}
@@ -60,18 +60,38 @@ def _tilts(system: System, draws: Draws, weights: Floats) -> dict[int, Floats]:
     return tilts
 
 
+_HARDLY = 0.01  # of the weight
+
+
 class Aim(NamedTuple):
     """What one round of draws has taught."""
 
+    lines: Lines
     normal: Normal
     tilts: Mapping[int, Floats]
 
 
-def aim_of(system: System, draws: Draws) -> Aim:
-    enough = 2 * isqrt(draws.values.shape[1])
-    weights = weights_of(draws.log_weights, enough)[system.island[system.own]]
-    normal = Normal(system, fitted_lines(system, draws, weights))
-    return Aim(normal, _tilts(system, draws, weights))
+def _renewed(system: System, draws: Draws, weights: Floats, old: Lines) -> Lines:
+    """New lines, except where the good draws of a whole number all came out the same."""
+    new = fitted_lines(system, draws, weights)
+    best = np.take_along_axis(draws.values, weights.argmax(axis=1)[:, None], axis=1)
+    flat = _dots(weights, 1.0 * (draws.values != best)) < _HARDLY
+    flat &= np.isfinite(system.sums.variance[system.own])
+    links = (
+        np.where(flat[system.link_cell], *pair)
+        for pair in zip(old[1:], new[1:], strict=True)
+    )
+    return Lines(np.where(flat, old.point, new.point), *links)
+
+
+def aim_of(system: System, draws: Draws, old: Lines | None) -> Aim:
+    n = draws.values.shape[1]
+    weights = weights_of(draws.log_weights, 2 * isqrt(n))[system.island[system.own]]
+    if old is None:
+        lines = fitted_lines(system, draws, weights)
+    else:
+        lines = _renewed(system, draws, weights, old)
+    return Aim(lines, Normal(system, lines), _tilts(system, draws, weights))
 
 # %% ../../nbs/09_results/18_guiding.ipynb #a50b611e
 _WIDER = 0.5  # what the variance of an island's draws is raised by, over all its cells
@@ -97,7 +117,7 @@ def guided(system: System, aim: Aim, noise: Floats) -> Guide:
     deviation = np.maximum(system.sums.variance, _LENIENT**2 * normal.leftover) ** 0.5
     return Guide(noise, follow, shift, log_chance, aim.tilts, deviation)
 
-# %% ../../nbs/09_results/18_guiding.ipynb #6bf7886c
+# %% ../../nbs/09_results/18_guiding.ipynb #49183aae
 class Effort(NamedTuple):
     rounds: int  # in which the aim is learned
     trial: int  # draws in each of those
@@ -112,19 +132,20 @@ def aimed_draws(
     seeds = count(seed * 2**20)
     first = next(seeds)
     guide = unguided(system, even_noise(system, trial, first))
-    aim = aim_of(system, forward(joint, system, guide, first))
+    aim = aim_of(system, forward(joint, system, guide, first), None)
     for done, fresh in enumerate(seeds, 1):
         learning = done < rounds
         noise = even_noise(system, trial if learning else n, fresh)
         draws = forward(joint, system, guided(system, aim, noise), fresh)
         if learning:
-            aim = aim_of(system, draws)
+            aim = aim_of(system, draws, aim.lines)
         else:
             yield draws
 
-# %% ../../nbs/09_results/18_guiding.ipynb #8366cc97
-EFFORTS = Effort(2, 32, 64), Effort(5, 64, 192)
+# %% ../../nbs/09_results/18_guiding.ipynb #6a06eb6d
+EFFORTS = Effort(2, 32, 64), Effort(4, 192, 192)
 _FEWEST = 6  # draws that an island's answer should rest on
+_ASTRAY = -50  # a log-weight for each equation, below which no draw has come near
 
 
 def _note(joint: Joint, system: System, draws: Draws, found: Findings) -> None:
@@ -146,7 +167,8 @@ def estimate(joint: Joint, islands: Islands, found: Findings, seed: int) -> None
         draws = next(aimed_draws(joint, system, effort, seed))
         _note(joint, system, draws, found)
         variance = (weights_of(draws.log_weights) ** 2).sum(axis=1)
-        done = (variance < 1 / _FEWEST) | (effort is EFFORTS[-1])
+        near = draws.log_weights.max(axis=1) > _ASTRAY * np.bincount(system.island)
+        done = (near & (variance < 1 / _FEWEST)) | (effort is EFFORTS[-1])
         rows = islands.rows()[done]
         log_total = logsumexp(draws.log_weights[done], axis=1)
         np.add.at(found.log_evidence, rows, log_total - log(effort.draws))

@@ -95,17 +95,26 @@ def code_of(joint: Joint, node: int, cell: Any) -> float:
     row = pd.DataFrame({0: [cell]}).set_axis([name], axis=1)
     return float(encode(row, [name], [levels])[0, 0])
 
-# %% ../../nbs/09_results/10_joint.ipynb #0cbaf02e
+# %% ../../nbs/09_results/10_joint.ipynb #f3e04ebf
 Cells = Mapping[Any, Any] | None
 
 
+def _says_nothing(joint: Joint, name: Any, cell: Any) -> bool:
+    """Whether this is a cell of a column that was left out, and no news of a constant."""
+    if name in joint.constants and not pd.isna(cell) and cell != joint.constants[name]:
+        raise InputError(
+            f"{name!r} was always {joint.constants[name]!r}, not {cell!r}."
+        )
+    return name in joint.columns
+
+
 def read_cells(joint: Joint, source: str, cells: Cells) -> dict[int, float]:
-    """The codes of named `cells`, by node. An empty one is left out."""
+    """The codes of named `cells`, by node. Those that say nothing are left out."""
     if not isinstance(cells, Mapping | pd.Series | None):
         raise InputError(f"{source} must be a dict from columns to values.")
     codes = {}
     for name, cell in () if cells is None else cells.items():
-        if name in joint.constants and cell == joint.constants[name]:
+        if name not in joint.numbers and _says_nothing(joint, name, cell):
             continue
         node = node_named(joint, source, name)
         code = code_of(joint, node, cell)

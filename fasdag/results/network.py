@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['text_view', 'html_view', 'Network', 'load']
 
-# %% ../../nbs/09_results/03_network.ipynb #7208440e
+# %% ../../nbs/09_results/03_network.ipynb #603b7571
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -29,7 +29,7 @@ from .formats import bif, dagitty, dot, model_string
 from .joint import Cells, Joint
 from .probabilities import probabilities
 from .queries import query
-from .sampling import sample
+from .sampling import sample, warn_of_undecided
 from .saving import arc_columns, dumps, read_saved
 from ..runtime.errors import InputError, locate
 from ..runtime.writing import FilePath, write_text
@@ -77,7 +77,7 @@ def _score_line(net: "Network") -> str:
     margin = f"over {gap:,.2f} " if gap > _NO_GAP else ""
     return f"{line} No graph scores {margin}higher."
 
-# %% ../../nbs/09_results/03_network.ipynb #6f431fe6
+# %% ../../nbs/09_results/03_network.ipynb #83518771
 @dataclass(frozen=True, eq=False, repr=False)
 class Network:
     """A DAG with a fitted model for each column. A higher `score` is better.
@@ -178,11 +178,13 @@ class Network:
         Words come as categories. Identifiers, and other columns that were left out of
         the network without being constant, are absent.
 
-        >>> net = fasdag.learn(fasdag.simulate(3).table)
+        >>> net = fasdag.fit([("x0", "x1")], fasdag.simulate(2).table)
         >>> net.sample(2, do={"x0": 1.5})["x0"].tolist()
         [1.5, 1.5]
         """
-        return sample(self._joint, n, do, seed)
+        rows = sample(self._joint, n, do, seed)
+        warn_of_undecided(self._joint, self.edges, do)
+        return rows
 
     def query(
         self,
@@ -205,7 +207,9 @@ class Network:
         >>> net.query("rain", do={"wet": 1}).round(2).to_dict()
         {0: 0.5, 1: 0.5}
         """
-        return query(self._joint, target, given, do, seed)
+        answer = query(self._joint, target, given, do, seed)
+        warn_of_undecided(self._joint, self.edges, do)
+        return answer
 
     def predict(
         self,

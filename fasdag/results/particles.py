@@ -148,16 +148,19 @@ def forward(joint: Joint, system: System, guide: Guide, seed: int) -> Draws:
         draws.log_weights[system.island[site.equations]] += logs
     return draws
 
-# %% ../../nbs/09_results/17_particles.ipynb #c9f2afe2
+# %% ../../nbs/09_results/17_particles.ipynb #da5cbfb8
+_COUNTS = 2.0  # a draw counts if its log-weight is this close to the best
+
+
 def weights_of(log_weights: Floats, least: int = 1) -> Floats:
     """Weights that add up to 1 on each line, flattened until the `least` best count."""
     behind = log_weights - log_weights.max(axis=1, keepdims=True)
-    last = np.partition(behind, -least, axis=1)[:, -least, None]
-    weights = np.exp(behind * (_COUNTS / np.maximum(-last, _COUNTS)))
+    best = np.argpartition(behind, -least, axis=1)[:, -least:]
+    leading = np.take_along_axis(behind, best, axis=1)
+    spread = -leading.min(axis=1, keepdims=True)
+    np.put_along_axis(behind, best, leading * _COUNTS / spread.clip(_COUNTS), axis=1)
+    weights = np.exp(behind)
     return np.asarray(weights / weights.sum(axis=1, keepdims=True))
-
-
-_COUNTS = 2.0  # a draw counts if its log-weight is this close to the best
 
 
 def level_shares(values: Floats, weights: Floats, levels: int) -> Floats:

@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['ask_commands', 'sample_command', 'predict_command', 'impute_command', 'effect_command']
 
-# %% ../../nbs/10_workflow/07_ask_commands.ipynb #9862ff95
+# %% ../../nbs/10_workflow/07_ask_commands.ipynb #7b8c58a0
+import warnings
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -49,7 +50,7 @@ def _write(table: "pd.DataFrame", output: str) -> None:
 
     write_table(table, output)
 
-# %% ../../nbs/10_workflow/07_ask_commands.ipynb #d5163034
+# %% ../../nbs/10_workflow/07_ask_commands.ipynb #90579205
 def _actions(entries: Sequence[str], net: "fasdag.Network") -> dict[str, str]:
     actions = {}
     for entry in entries:
@@ -74,7 +75,10 @@ def sample_command(
 ) -> None:
     """Draw new rows from a saved NETWORK."""
     net = _opened(network, output)
-    _write(net.sample(do=_actions(do, net), **given(options)), output)
+    with warnings.catch_warnings(record=True) as remarks:
+        _write(net.sample(do=_actions(do, net), **given(options)), output)
+    for remark in remarks:
+        click.echo(remark.message, err=True)
 
 # %% ../../nbs/10_workflow/07_ask_commands.ipynb #0da7a041
 @click.command("predict")
