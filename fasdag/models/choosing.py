@@ -129,7 +129,7 @@ def with_ranks(model: TableModel, ranked: Bools, run: Run) -> TableModel:
     uneven = model.prices.uneven or bool(tail.any())
     return replace(model, prices=model.prices._replace(tail=tail, uneven=uneven))
 
-# %% ../../nbs/05_models/18_choosing.ipynb #f46bf54c
+# %% ../../nbs/05_models/18_choosing.ipynb #2ca26384
 _SERIES_ROWS = 20_000  # from which the memory of a series is measured
 
 
@@ -149,7 +149,7 @@ def first_choices(model: TableModel, run: Run) -> TableModel:
     if model.seen is not None:
         prices = prices._replace(seen=seen_bits(model.seen), uneven=True)
     working = model.features.working
-    if nodes := series_nodes(working):
+    if not table.lagged and (nodes := series_nodes(working)):
         columns = working.columns[nodes]
         Z = working.values[:_SERIES_ROWS, columns]
         memory = np.zeros(model.d)

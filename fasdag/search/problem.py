@@ -68,7 +68,7 @@ class Problem:
     def with_model(self, model: TableModel) -> Self:
         return replace(self, model=model)
 
-# %% ../../nbs/06_search/11_problem.ipynb #3a207d7c
+# %% ../../nbs/06_search/11_problem.ipynb #ec458d62
 _ROWS_TO_PEEL = 1.5  # for each node
 _MOST_PEELED = 2000  # nodes, since the time is cubic
 
@@ -77,13 +77,14 @@ def linear_problem(model: TableModel, most: int | None, run: Run) -> Problem:
     usable = ~model.unordered | (model.table.arity <= 2)
     dense = len(model.products.dense)
     near = None if dense else correlated(model.products, model.prices, run)
-    return Problem(model, most, usable, usable, near)
+    return Problem(model, most, usable & ~model.prices.rules.given, usable, near)
 
-# %% ../../nbs/06_search/11_problem.ipynb #d761cae3
+# %% ../../nbs/06_search/11_problem.ipynb #d16cab3d
 def _first_order(problem: Problem, way: tuple[float, bool], run: Run) -> Ints | None:
     model, nodes = problem.model, np.flatnonzero(problem.active)
     n, rules = len(model.table.values), model.prices.rules
-    if not model.linear or problem.near is not None or rules.needed.any():
+    ruled = rules.needed.any() or rules.given.any()
+    if not model.linear or problem.near is not None or ruled:
         return None
     if not 2 < len(nodes) <= min(n / _ROWS_TO_PEEL, _MOST_PEELED):
         return None
@@ -151,7 +152,7 @@ def _with_family(
             return changed
     return dag
 
-# %% ../../nbs/06_search/11_problem.ipynb #7d5578da
+# %% ../../nbs/06_search/11_problem.ipynb #7dcef249
 def general_problem(
     model: TableModel,
     most: int | None,
@@ -181,4 +182,4 @@ def general_problem(
         ):
             dag = _with_family(dag, node, parents, problem)
             active[[node, *parents]] = True
-    return replace(problem, active=active, near=near), dag
+    return replace(problem, active=active & ~model.prices.rules.given, near=near), dag
