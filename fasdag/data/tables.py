@@ -42,7 +42,7 @@ from ..graphs.digraphs import Bools, Floats, Ints
 from ..runtime.errors import InputError, check_choice, locate, some
 from ..runtime.writing import FilePath
 
-# %% ../../nbs/03_data/07_tables.ipynb #6b378fc6
+# %% ../../nbs/03_data/07_tables.ipynb #e6ead0c2
 @dataclass(frozen=True, eq=False)
 class Table:
     """Checked data. Node `i` of a search is column `columns[i]` of `values`."""
@@ -57,6 +57,7 @@ class Table:
     rules: Rules
     intervened: dict[int, Bools]  # the rows in which some nodes were set from outside
     missing: int  # cells of the usable columns
+    lagged: bool = False  # whether each row holds its own past, as further nodes
     left_out: dict[Hashable, str] = field(default_factory=dict)  # the reason, by name
     dropped_rows: tuple[Hashable, ...] = ()  # totals and remarks in a file
     merged: dict[Hashable, Mapping[str, str]] = field(default_factory=dict)  # by name

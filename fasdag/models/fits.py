@@ -21,7 +21,7 @@ from .own import OwnModel
 from .prices import straight_prices
 from .products import matrix_of
 
-# %% ../../nbs/05_models/22_fits.ipynb #f8ed45ed
+# %% ../../nbs/05_models/22_fits.ipynb #8307d830
 Names = tuple[Hashable, ...]
 
 
@@ -35,6 +35,8 @@ class Choices(NamedTuple):
     curves: int = 0  # arcs that are curved
     copies: int = 0  # rows that were left out as copies
     doubted: bool = False  # whether misfit raised the prices
+    confounded: bool = False  # whether a few hidden factors would replace most arcs
+    given: int = 0  # nodes that are no columns: past values and hidden factors
     derived: tuple[tuple[Hashable, Names], ...] = ()  # exact functions, with sources
 
 

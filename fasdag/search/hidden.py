@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['with_factors', 'explained_by_factors']
 
-# %% ../../nbs/06_search/27_hidden.ipynb #42cbdc57
+# %% ../../nbs/06_search/27_hidden.ipynb #3d2afa4b
 from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from ..data.tables import Table
-from ..graphs.digraphs import Floats, Ints
+from ..graphs.digraphs import Floats
 from ..models.builtin import TableModel
 from ..models.choosing import first_choices, plain_model
 from ..models.products import MAX_DENSE
@@ -27,22 +27,11 @@ from fasdag.search.alternating import (
     best_account,
     with_count,
 )
-from .derived import derived_nodes
 from .filling import filled
-from .given import with_given
+from .given import underived, with_given
 from .tables import nodes_of
 
-# %% ../../nbs/06_search/27_hidden.ipynb #97d99367
-def _underived(table: Table, run: Run) -> tuple[TableModel, Ints]:
-    """The plain model of the nodes that are no exact functions, and those nodes."""
-    nodes = np.arange(len(table.columns))
-    while True:
-        plain = plain_model(nodes_of(table, nodes), "auto", None, run)
-        if not (found := derived_nodes(plain, run)):
-            return plain, nodes
-        nodes = np.delete(nodes, list(found))
-
-
+# %% ../../nbs/06_search/27_hidden.ipynb #ac2f7f8f
 def _as_numbers(plain: TableModel, seen: Any, run: Run) -> TableModel:
     """The linear model of those nodes of `plain` that are one number each."""
     nodes = np.flatnonzero(~plain.unordered | (plain.table.arity <= 2))
@@ -105,14 +94,14 @@ def _names(table: Table, k: int) -> list[Hashable]:
         names = [f"{name}*" for name in names]
     return list(names)
 
-# %% ../../nbs/06_search/27_hidden.ipynb #33f1c96f
+# %% ../../nbs/06_search/27_hidden.ipynb #3e009170
 def with_factors(table: Table, hidden: Any, run: Run) -> Table:
     """`table` with as many factors as `hidden` asks for, as its last nodes."""
     _check(table, hidden)
     if hidden == 0:
         return table
     complete, seen, _ = filled(table, False, run)
-    plain, nodes = _underived(complete, run)
+    plain, nodes = underived(complete, run)
     model = _as_numbers(plain, None if seen is None else seen[:, nodes], run)
     most = _most_factors(model)
     if hidden != "auto" and hidden > most:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Past', 'Series', 'as_series', 'rows_with_past', 'unrolled', 'chosen_lags', 'History', 'history_of']
 
-# %% ../../nbs/06_search/24_lags.ipynb #d4669eee
+# %% ../../nbs/06_search/24_lags.ipynb #c77cfa0f
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -20,7 +20,7 @@ from ..graphs.digraphs import Bools, Floats, Ints
 from ..models.fits import Fit
 from ..runtime.errors import InputError, check_number
 from ..runtime.run import Run
-from .given import with_given
+from .given import underived, with_given
 from .order_search import OrderSearch
 from .signals import Timing, timing_of
 from .tables import nodes_of
@@ -104,7 +104,7 @@ def as_series(
     )
     return _without_timers(Series(table, timeline, timing, fixed, X))
 
-# %% ../../nbs/06_search/24_lags.ipynb #04fdae20
+# %% ../../nbs/06_search/24_lags.ipynb #e28e0719
 _FEWEST_ROWS = 10
 
 
@@ -118,20 +118,30 @@ def rows_with_past(timeline: Timeline, lags: int) -> Ints:
     return rows
 
 
-def unrolled(series: Series, lags: int, spared: tuple[Hashable, ...] = ()) -> Table:
-    """The table with the past beside each row. The `spared` columns get no past."""
+def _with_a_past(series: Series) -> list[int]:
+    """The nodes that change, and are no exact function of others in the complete rows."""
+    table, nodes = series.table, np.arange(len(series.fixed))
+    complete = ~np.isnan(table.matrix()).any(axis=1)
+    if complete.sum() > len(nodes) + _FEWEST_ROWS and not table.intervened:
+        _, nodes = underived(table.with_rows(table.values[complete]), Run())
+    return [node for node in nodes.tolist() if not series.fixed[node]]
+
+
+def unrolled(series: Series, lags: int) -> Table:
+    """The table with the past beside each row."""
     table, timeline, timing, fixed, _ = series
     rows, names, X = rows_with_past(timeline, lags), table.nodes, table.matrix()
-    moving = [v for v, name in enumerate(names) if not fixed[v] and name not in spared]
+    moving = _with_a_past(series)
     check_size(len(rows), len(table.names) + lags * len(moving))
     steps = range(1, lags + 1)
     pasts = [Past(names[v], lag) for lag in steps for v in moving]
     usual = timing.usual.at(timeline.unit[rows], timeline.tick[rows])
     cells = np.hstack([*(X[:, moving][rows - lag] for lag in steps), usual])
+    node = {names[v]: v for v in moving}
     required = [
-        (place, names.index(usual.name))
+        (place, node[usual.name])
         for place, usual in enumerate(timing.usuals, len(pasts))
-        if usual.name in names
+        if usual.name in node
     ]
     rules = table.rules._replace(latest=np.where(fixed, NO_PARENTS, table.rules.latest))
     present = replace(_in_order(table, rows), rules=rules, lagged=True)
