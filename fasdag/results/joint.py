@@ -131,7 +131,7 @@ def read_actions(joint: Joint, do: Cells) -> dict[int, float]:
         raise InputError(f"do leaves {some(empty)} empty. Give each a value.")
     return codes
 
-# %% ../../nbs/09_results/10_joint.ipynb #7c59a787
+# %% ../../nbs/09_results/10_joint.ipynb #7b1c9cd2
 _ALIKE = 0.8  # of two names, from which one is taken for a slip of the other
 _MOST_STRANGERS = 50  # names that are compared, which takes a while on a wide table
 
@@ -155,4 +155,6 @@ def read_rows(joint: Joint, rows: Any, spared: Hashable = None) -> pd.DataFrame:
 
 def codes_of(joint: Joint, frame: pd.DataFrame, unseen: str = "error") -> Floats:
     """The cells of `frame`, with a line for each node."""
+    for factor in set(joint.names).difference(joint.columns, frame):
+        frame = frame.assign(**{str(factor): np.nan})
     return encode(frame, joint.names, joint.levels, unseen).T

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MAX_SAVED', 'arc_table', 'arc_columns', 'dumps', 'read_saved']
 
-# %% ../../nbs/09_results/02_saving.ipynb #32a34431
+# %% ../../nbs/09_results/02_saving.ipynb #31a0af84
 import json
 from collections.abc import Hashable, Sequence
 from math import isfinite
@@ -20,12 +20,14 @@ from ..graphs.digraphs import Digraph
 from fasdag.results.records import (
     as_records,
     from_records,
+    recorded,
     records_from_counts,
     revived,
 )
 from ..runtime.errors import InputError
 from ..runtime.reading import read_text
 from ..runtime.writing import FilePath
+from ..search.lags import History
 
 # %% ../../nbs/09_results/02_saving.ipynb #c14d5719
 _FORMAT = "fasdag.network"
@@ -53,7 +55,7 @@ def arc_columns(nodes: Sequence[Hashable], table: pd.DataFrame) -> dict[str, lis
     columns = {key: table[key].tolist() for key in table.columns}
     return columns | {end: [index[name] for name in columns[end]] for end in _ENDS}
 
-# %% ../../nbs/09_results/02_saving.ipynb #c4284124
+# %% ../../nbs/09_results/02_saving.ipynb #75dfd249
 def _as_json(value: object) -> Any:
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
@@ -62,12 +64,21 @@ def _as_json(value: object) -> Any:
     )
 
 
+def _finite_columns(nodes: Sequence[Hashable], table: pd.DataFrame) -> dict[str, Any]:
+    columns = arc_columns(nodes, table)
+    for key in columns.keys() & {"weight", "gain", "confidence"}:
+        columns[key] = [value if isfinite(value) else None for value in columns[key]]
+    return columns
+
+
 def dumps(net: dict[str, Any]) -> str:
     """The text of the file, from the fields of a `Network`."""
     content = {"format": _FORMAT, "version": _VERSION} | net
-    content["edges"] = edges = arc_columns(net["nodes"], net["edges"])
-    for key in edges.keys() & {"weight", "gain", "confidence"}:
-        edges[key] = [value if isfinite(value) else None for value in edges[key]]
+    content["edges"] = _finite_columns(net["nodes"], net["edges"])
+    content["history"] = recorded(net["history"])
+    if net["factors"]:
+        everyone = net["nodes"] + net["factors"]
+        content["loadings"] = _finite_columns(everyone, net["loadings"])
     pairs = zip(net["edges"].source, net["edges"].target, strict=True)
     content["reversible"] = [pair in net["reversible"] for pair in pairs]
     content["models"] = None if net["models"] is None else as_records(net["models"])
@@ -88,7 +99,7 @@ def _from_version_1(content: dict[str, Any]) -> dict[str, Any]:
         "constants": [],
     }
 
-# %% ../../nbs/09_results/02_saving.ipynb #36e91b4f
+# %% ../../nbs/09_results/02_saving.ipynb #b9cd93e1
 def _edges(nodes: tuple[Hashable, ...], edges: dict[str, Any]) -> pd.DataFrame:
     lengths = {
         len(edges[key]) for key in (*_ENDS, "weight", "gain", "oriented", *edges)
@@ -99,6 +110,7 @@ def _edges(nodes: tuple[Hashable, ...], edges: dict[str, Any]) -> pd.DataFrame:
         raise ValueError("an arc has no node")
     table = arc_table(nodes, edges)
     arcs = np.transpose([edges[end] for end in _ENDS])
+    arcs = arcs[table.lag.to_numpy() == 0] if "lag" in table else arcs
     topological_order(Digraph.from_arcs(len(nodes), arcs), nodes)
     return table.fillna({"gain": np.inf})
 
@@ -120,6 +132,11 @@ def _fields(content: dict[str, Any]) -> dict[str, Any]:
         "raw": content["raw"] and arc_table(nodes, content["raw"]),
         "stability": None,
     }
+    if history := content.get("history"):
+        fields["history"] = History(*revived(history))
+    if factors := revived(content.get("factors")):
+        fields["factors"] = factors
+        fields["loadings"] = _edges(nodes + factors, content["loadings"])
     if saved := content["stability"]:
         fields["stability"] = Stability(
             pd.DataFrame(saved["history"]), saved["optimizer"]

@@ -21,7 +21,10 @@ from ..runtime.run import Run
 from .factors import Factors, factor_cost, first_factors, refined, without
 from .problem import linear_problem, solve
 
-# %% ../../nbs/06_search/26_alternating.ipynb #c70c12c8
+# %% ../../nbs/06_search/26_alternating.ipynb #e58c8311
+_LEAST_LEFT = 1e-9  # of a column's variance
+
+
 class Account(NamedTuple):
     """A graph, and factors for what it leaves."""
 
@@ -42,20 +45,22 @@ def _given_factors(corr: Floats, account: Account) -> Floats:
     weights = account.sieve @ weights
     shared = corr @ weights
     among = spread + weights.T @ shared
-    return np.asarray(corr - shared @ np.linalg.solve(among, shared.T))
+    cov = corr - shared @ np.linalg.solve(among, shared.T)
+    cov[np.diag_indices(len(cov))] += _LEAST_LEFT
+    return np.asarray(cov)
 
-# %% ../../nbs/06_search/26_alternating.ipynb #1de090c5
+# %% ../../nbs/06_search/26_alternating.ipynb #8b1329e3
 _BRIEFLY = 0.2  # an effort
-_ROUNDS = 6  # of factor analysis, after each search
-_LEAST_LEFT = 1e-9  # of a column's variance
+_MOST_REFITS = 4  # after each search
+_ROUNDS = 3  # of factor analysis, in each refit
+_FIRST_ROUNDS = 12
 
 
-def _searched(
-    model: TableModel, cov: Floats, start: Digraph, dearer: float, run: Run
-) -> tuple[Digraph, Floats]:
-    """A graph for the covariance `cov`, at a `dearer` price, and its weights."""
-    size = np.sqrt(cov.diagonal().clip(_LEAST_LEFT))
-    corr = cov / size
+def _searched(model: TableModel, account: Account, dearer: float, run: Run) -> Digraph:
+    """A graph for the factors of `account`, at a `dearer` price."""
+    corr = _given_factors(model.products.dense[0], account)
+    size = np.sqrt(corr.diagonal())
+    corr /= size
     corr /= size[:, None]
     np.fill_diagonal(corr, DIAGONAL)
     products = from_matrices(corr[None], model.products.view_of)
@@ -63,15 +68,14 @@ def _searched(
     problem = linear_problem(
         replace(model, products=products, prices=prices), None, run
     )
-    dag = solve(problem, start if len(start.tail) else None, _BRIEFLY, run).best.dag
-    return dag, regress(corr, dag).weight * size[dag.head] / size[dag.tail]
+    start = account.dag if len(account.dag.tail) else None
+    return solve(problem, start, _BRIEFLY, run).best.dag
 
 
-def _turn(model: TableModel, account: Account, dearer: float, run: Run) -> Account:
-    corr, prices = model.products.dense[0], model.prices
-    cov = _given_factors(corr, account)
-    dag, weight = _searched(model, cov, account.dag, dearer, run)
-    sieve = _sieve(dag, weight)
+def _refitted(model: TableModel, account: Account) -> Account:
+    """`account` with better weights and factors for the same graph."""
+    corr, prices, dag = model.products.dense[0], model.prices, account.dag
+    sieve = _sieve(dag, regress(_given_factors(corr, account), dag).weight)
     left = sieve.T @ (sieve.T @ corr).T
     left[np.diag_indices(dag.d)] += _LEAST_LEFT
     factors = refined(left, account.factors, _ROUNDS)
@@ -79,7 +83,16 @@ def _turn(model: TableModel, account: Account, dearer: float, run: Run) -> Accou
     cost = factor_cost(left, factors, rows, prices.base) + prices.base * len(dag.tail)
     return Account(dag, sieve, factors, cost)
 
-# %% ../../nbs/06_search/26_alternating.ipynb #516a5114
+
+def _turn(model: TableModel, account: Account, dearer: float, run: Run) -> Account:
+    account = account._replace(dag=_searched(model, account, dearer, run))
+    for _ in range(_MOST_REFITS):
+        before, account = account, _refitted(model, account)
+        if 0 <= before.cost - account.cost < model.prices.base:
+            break
+    return account
+
+# %% ../../nbs/06_search/26_alternating.ipynb #24ee12b7
 _DEARER = 8, 4, 2, 1, 1  # times the price of an arc, in each turn
 
 
@@ -95,7 +108,7 @@ def _after(
 def afresh(model: TableModel, k: int, run: Run) -> Account:
     """An account with `k` factors, for a linear `model` with dense products."""
     empty = Digraph.from_arcs(model.d)
-    factors = first_factors(model.products.dense[0], k, 2 * _ROUNDS)
+    factors = first_factors(model.products.dense[0], k, _FIRST_ROUNDS)
     start = Account(empty, _sieve(empty, np.zeros(0)), factors)
     return _after(model, start, _DEARER if k else (1,), run)
 

@@ -192,18 +192,16 @@ def _spikes(left: Floats) -> Iterator[tuple[int, float]]:
             tried |= {peak - 1, peak, peak + 1}
             yield column, peak / 2
 
-# %% ../../nbs/06_search/22_baselines.ipynb #6296ec10
+# %% ../../nbs/06_search/22_baselines.ipynb #75df400e
 def _period(left: Floats, cycles: float) -> float:
-    """The period of the spike near so many `cycles`. A whole one is preferred."""
+    """The period of the spike near so many `cycles`."""
     span = len(left)
     tried = cycles + np.linspace(-0.5, 0.5, 2 * _FINE + 1)
     turns = np.arange(span) / span
     power = [abs(np.exp(2j * pi * count * turns) @ left) for count in tried]
-    best = min(float(tried[np.argmax(power)]), span / 2)
-    whole = round(span / best)
-    return float(whole if abs(span / whole - best) <= 1 / _FINE else span / best)
+    return max(span / float(tried[np.argmax(power)]), 2.0)
 
-# %% ../../nbs/06_search/22_baselines.ipynb #8e93f995
+# %% ../../nbs/06_search/22_baselines.ipynb #4b852f57
 _ROWS_FOR_WAVE = 16  # at least, for its four terms
 _MOST_WAVES = 30
 _SUSPECTS = 12  # that are tried in a round
@@ -215,16 +213,20 @@ def _with_waves(clock: Clock, timeline: Timeline, Y: Floats) -> Clock:
         return clock
     left = _steps(clock, timeline, Y)
     room = min(len(Y) // _ROWS_FOR_WAVE, _MOST_WAVES)
+    price = _price(Y) + 3 * log(len(Y)) + _FIRST_TERM
     for column, cycles in islice(_spikes(left), _SUSPECTS):
-        period = _period(left[:, column], cycles)
-        more = clock._replace(periods=(*clock.periods, period))
-        y = Y[:, [column]]
-        gain = _deviance(clock, timeline, y) - _deviance(more, timeline, y)
-        if (
-            gain[0] > _price(Y) + log(len(Y)) + _FIRST_TERM
-            and len(more.periods) <= room
-        ):
-            clock = more
+        period, y = _period(left[:, column], cycles), Y[:, [column]]
+        whole, exact = (
+            clock._replace(periods=(*clock.periods, steps))
+            for steps in (float(round(period)), period)
+        )
+        costs = {
+            clock: _deviance(clock, timeline, y) - price,
+            exact: _deviance(exact, timeline, y) + log(len(Y)),
+            whole: _deviance(whole, timeline, y),
+        }
+        if len(clock.periods) < room:
+            clock = min(costs, key=lambda choice: costs[choice][0])
     return clock
 
 # %% ../../nbs/06_search/22_baselines.ipynb #730c3f2d

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..graphs.digraphs import Floats
 
-# %% ../../nbs/06_search/25_factors.ipynb #b8de89a1
+# %% ../../nbs/06_search/25_factors.ipynb #9d9d471b
 class Factors(NamedTuple):
     """A model of a covariance. The loadings have a column for each factor."""
 
@@ -28,7 +28,7 @@ class Factors(NamedTuple):
         """Given a row: the weights for the mean of the factors, and their covariance."""
         scaled = self.loadings / self.own[:, None]
         spread = np.linalg.inv(np.eye(self.k) + self.loadings.T @ scaled)
-        return scaled @ spread, spread
+        return scaled @ spread, spread.astype(float)
 
 # %% ../../nbs/06_search/25_factors.ipynb #f6f7ed48
 _LEAST_OWN = 0.005  # of a column's variance

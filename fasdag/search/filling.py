@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['Filled', 'filled']
 
-# %% ../../nbs/06_search/16_filling.ipynb #63bc542c
+# %% ../../nbs/06_search/16_filling.ipynb #452861d5
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -60,7 +61,14 @@ def _first_draft(table: Table, X: Floats, seen: Bools, run: Run) -> Digraph:
     plain = plain_model(table.with_matrix(means), score, None, run)
     return settle(plain, None, _DRAFT, run).dag
 
-# %% ../../nbs/06_search/16_filling.ipynb #e1d9558e
+# %% ../../nbs/06_search/16_filling.ipynb #13bf729d
+def _for_drafts(table: Table, seen: Bools) -> Table:
+    present = 1 * ~table.rules.given
+    closed = table.rules.given & seen.all(axis=0)
+    latest = np.where(closed, table.rules.latest, present)
+    return replace(table, rules=table.rules._replace(tier=present, latest=latest))
+
+# %% ../../nbs/06_search/16_filling.ipynb #cdf3e9cc
 def filled(table: Table, careful: bool, run: Run, dag: Digraph | None = None) -> Filled:
     """Fill the gaps of `table` by drafts, or else by `dag`.
 
@@ -71,6 +79,9 @@ def filled(table: Table, careful: bool, run: Run, dag: Digraph | None = None) ->
     seen = ~np.isnan(table.matrix())
     X = _from_other_rows(table.matrix(), seen, run.seed)
     score = "auto" if careful or table.arity.all() else "bic"
+    original = table
+    if table.lagged:
+        table, dag = _for_drafts(table, seen), None
     draft = dag or _first_draft(table, X, seen, run)
     for done in range(_ROUNDS):
         if run.should_stop():
@@ -84,4 +95,4 @@ def filled(table: Table, careful: bool, run: Run, dag: Digraph | None = None) ->
             stage = settle(plain, None, _DRAFT, run, start=draft)
             model, draft = stage.model, draft if run.stopped else stage.dag
         _refill(X, model, draft, not done, run)
-    return Filled(table.with_matrix(X), seen, draft)
+    return Filled(original.with_matrix(X), seen, None if table.lagged else draft)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['with_factors', 'explained_by_factors']
 
-# %% ../../nbs/06_search/27_hidden.ipynb #3d2afa4b
+# %% ../../nbs/06_search/27_hidden.ipynb #8d7e35ee
 from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from ..data.tables import Table
-from ..graphs.digraphs import Floats
+from ..graphs.digraphs import Floats, Ints
 from ..models.builtin import TableModel
 from ..models.choosing import first_choices, plain_model
 from ..models.products import MAX_DENSE
@@ -94,32 +94,41 @@ def _names(table: Table, k: int) -> list[Hashable]:
         names = [f"{name}*" for name in names]
     return list(names)
 
-# %% ../../nbs/06_search/27_hidden.ipynb #3e009170
-def with_factors(table: Table, hidden: Any, run: Run) -> Table:
-    """`table` with as many factors as `hidden` asks for, as its last nodes."""
-    _check(table, hidden)
-    if hidden == 0:
-        return table
+# %% ../../nbs/06_search/27_hidden.ipynb #e6431eb8
+def _prepared(table: Table, d: int, run: Run) -> tuple[TableModel, Ints]:
+    """The model in which to find factors for the first `d` nodes, and who needs them."""
     complete, seen, _ = filled(table, False, run)
-    plain, nodes = underived(complete, run)
-    model = _as_numbers(plain, None if seen is None else seen[:, nodes], run)
+    plain, nodes = underived(nodes_of(complete, np.arange(d)), run)
+    return _as_numbers(plain, None if seen is None else seen[:, nodes], run), nodes
+
+
+def _account(model: TableModel, hidden: Any, run: Run) -> Account | None:
     most = _most_factors(model)
-    if hidden != "auto" and hidden > most:
+    if hidden == "auto":
+        return best_account(model, most, run) if most else None
+    if hidden > most:
         raise InputError(
             f"hidden={hidden} is too many. Each factor needs {_ROWS_FOR_FACTOR} rows, and "
             f"{_COLUMNS_FOR_FACTOR} columns of numbers, ratings or flags, so this table "
             f"allows {most}."
         )
-    if not most:
-        return table
-    if hidden == "auto":
-        account = best_account(model, most, run)
-    else:
-        account = with_count(model, hidden, run)
-    if not (k := account.factors.k):
-        return table
-    required = [(factor, node) for factor in range(k) for node in nodes.tolist()]
-    return with_given(table, _names(table, k), _drawn(model, account, run), required)
+    return with_count(model, hidden, run)
+
+# %% ../../nbs/06_search/27_hidden.ipynb #a8770e5b
+def with_factors(table: Table, hidden: Any, run: Run) -> Table:
+    """`table` with as many factors as `hidden` asks for, as its last nodes."""
+    _check(table, hidden)
+    wide = table
+    for _ in range(0 if hidden == 0 else 2 if table.missing else 1):
+        model, nodes = _prepared(wide, len(table.columns), run)
+        account = _account(model, hidden, run)
+        if account is None or not (k := account.factors.k):
+            return table
+        required = [(factor, node) for factor in range(k) for node in nodes.tolist()]
+        wide = with_given(
+            table, _names(table, k), _drawn(model, account, run), required
+        )
+    return wide
 
 # %% ../../nbs/06_search/27_hidden.ipynb #20d47661
 _MOST_TRIED = 2000  # nodes

@@ -173,7 +173,7 @@ def chosen_lags(series: Series, lags: Any, run: Run) -> int:
     table = unrolled(series, min(_MOST_LAGS, deepest, affordable))
     return _lags_used(table, OrderSearch(effort=_BRIEFLY).fit(table, run))
 
-# %% ../../nbs/06_search/24_lags.ipynb #d04db5f3
+# %% ../../nbs/06_search/24_lags.ipynb #78d35b4b
 _REMEMBERED = 3  # times the lags
 
 
@@ -214,7 +214,7 @@ def _recent(series: Series, lags: int) -> Floats:
 def history_of(series: Series, lags: int) -> History:
     timeline, X, nodes = series.timeline, series.original, series.table.nodes
 
-    def named(marked: Bools) -> tuple[Hashable, ...]:
+    def named(marked: Any) -> tuple[Hashable, ...]:
         return tuple(nodes[node] for node in np.flatnonzero(marked))
 
     return History(

@@ -17,7 +17,7 @@ from ..data.tables import column_names, name_key
 from ..graphs.digraphs import Floats, Ints
 from ..runtime.errors import InputError, locate
 
-# %% ../../nbs/06_search/21_timeline.ipynb #bdfc11dd
+# %% ../../nbs/06_search/21_timeline.ipynb #f925ad9b
 class Step(NamedTuple):
     """The time from one tick to the next."""
 
@@ -40,7 +40,7 @@ class Timeline(NamedTuple):
     @property
     def last(self) -> Ints:
         """The last row of each unit."""
-        return np.bincount(self.unit).cumsum() - 1
+        return np.asarray(np.bincount(self.unit).cumsum() - 1)
 
     @property
     def depth(self) -> Ints:
@@ -49,7 +49,7 @@ class Timeline(NamedTuple):
         follows = (np.diff(self.tick) == 1) & (np.diff(self.unit) == 0)
         return place - np.maximum.accumulate(np.where(np.append(0, follows), 0, place))
 
-# %% ../../nbs/06_search/21_timeline.ipynb #7ed7c79d
+# %% ../../nbs/06_search/21_timeline.ipynb #95943a0f
 def _key(frame: pd.DataFrame, option: str, name: Hashable) -> "pd.Series[Any]":
     """The column, or the level of the index, that `option` names."""
     names = [*column_names(frame), *frame.index.names]
@@ -61,12 +61,12 @@ def _key(frame: pd.DataFrame, option: str, name: Hashable) -> "pd.Series[Any]":
     else:
         cells = frame.index.get_level_values(place).to_series()
     if cells.isna().any():
-        row = frame.index[cells.isna().to_numpy().argmax()]
+        row = frame.index[int(cells.isna().to_numpy().argmax())]
         raise InputError(f"Row {row!r} has no {name!r}. Give it one, or drop the row.")
     return cells
 
 
-def _as_times(cells: "pd.Series[Any]") -> "pd.Series[Any]":
+def _as_times(cells: Any) -> Any:
     """Numbers or dates."""
     if isinstance(cells.dtype, pd.PeriodDtype):
         return cells.dt.to_timestamp()
@@ -91,7 +91,7 @@ def _dates(cells: "pd.Series[Any]") -> "pd.Series[Any]":
         )
     return dates.dt.tz_localize(None)
 
-# %% ../../nbs/06_search/21_timeline.ipynb #6ec60f96
+# %% ../../nbs/06_search/21_timeline.ipynb #0da7047a
 _FORTNIGHT = 10  # working days, which do not all miss the weekends by chance
 
 
@@ -106,7 +106,7 @@ def _counted(dates: "pd.Series[Any]") -> tuple[Floats, str]:
     if local.dt.day.nunique() == 1:
         return months, "month"
     days = local.to_numpy().astype("datetime64[D]")
-    weekdays = local.dt.dayofweek
+    weekdays = local.dt.day_of_week
     if set(weekdays) == set(range(5)) and local.nunique() >= _FORTNIGHT:
         return np.busday_count(days.min(), days).astype(float), "business day"
     return days.astype(float), "day"
@@ -147,7 +147,7 @@ def _ticks(counts: Floats, unit: Ints, times: "pd.Series[Any]") -> tuple[Ints, f
     tick = np.append(0, steps).cumsum().astype(np.int64)
     return tick - tick.min(), size
 
-# %% ../../nbs/06_search/21_timeline.ipynb #bd823d02
+# %% ../../nbs/06_search/21_timeline.ipynb #61f6e612
 def _units(frame: pd.DataFrame, unit: Hashable) -> tuple[Ints, tuple[Hashable, ...]]:
     """The number of each row's unit, and their labels in order."""
     if unit is None:
@@ -158,7 +158,7 @@ def _units(frame: pd.DataFrame, unit: Hashable) -> tuple[Ints, tuple[Hashable, .
     return np.argsort(order)[codes], tuple(labels[code] for code in order)
 
 
-def _times(frame: pd.DataFrame, time: Hashable, units: Ints) -> "pd.Series[Any]":
+def _times(frame: pd.DataFrame, time: Hashable, units: Ints) -> Any:
     if time is not None:
         return _as_times(_key(frame, "time", time))
     if isinstance(frame.index, pd.DatetimeIndex | pd.PeriodIndex):
@@ -181,19 +181,19 @@ def timeline_of(frame: pd.DataFrame, time: Hashable, unit: Hashable) -> Timeline
     step = Step(size, scale, zone)
     return Timeline(rows, units[rows], tick, step, (unit, times.name), labels, ends)
 
-# %% ../../nbs/06_search/21_timeline.ipynb #93d7e7b9
+# %% ../../nbs/06_search/21_timeline.ipynb #fb8a7289
 def times_after(end: float, step: Step, n: int) -> "pd.Index[Any]":
     """The `n` times that follow `end`."""
     if not step.scale:
         times = end + step.size * np.arange(1, n + 1)
         return pd.Index(times if (times % 1).any() else times.astype(np.int64))
     size = round(step.size)
-    offset = {
+    offsets: dict[str, Any] = {
         "second": pd.Timedelta(seconds=step.size),
         "day": pd.DateOffset(days=size),
         "business day": pd.offsets.BusinessDay(size),
         "month": pd.DateOffset(months=size),
         "month end": pd.offsets.MonthEnd(size),
-    }[step.scale]
+    }
     last = pd.Timestamp(round(end * 1e6), unit="us", tz="UTC").tz_convert(step.zone)
-    return pd.date_range(last, periods=n + 1, freq=offset)[1:]
+    return pd.date_range(last, periods=n + 1, freq=offsets[step.scale])[1:]

@@ -5,20 +5,20 @@
 # %% auto #0
 __all__ = ['Seen', 'Bootstrap', 'bootstrap']
 
-# %% ../../nbs/10_workflow/01_bootstrap.ipynb #d5abfcbe
-import time
+# %% ../../nbs/10_workflow/01_bootstrap.ipynb #c3fe764f
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
-from typing import Any
+from time import time as now
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ..data.knowledge import Knowledge
-from ..data.tables import Interventions, Table, Types, as_table
+from ..data.knowledge import Knowledge, as_knowledge
+from ..data.tables import Interventions, Table, Types
 from ..feedback.breaking import feedback_arc_set
-from ..graphs.digraphs import Bools, Digraph, Floats
+from ..graphs.digraphs import Bools, Digraph, Floats, Ints
 from ..models.choosing import score_name
 from ..models.repeats import without_copies
 from ..results.network import Network, html_view, text_view
@@ -26,15 +26,36 @@ from ..runtime.errors import check_number
 from ..runtime.run import Interrupted, Run, supervise
 from ..runtime.writing import FilePath
 from ..search.directions import compelled_arcs
+from ..search.hidden import with_factors
+from ..search.lags import rows_with_past
 from ..search.order_search import OrderSearch
 from ..search.tables import Terms, fit_graph
+from .layers import Layers, Widened, checked, narrowed, own_arcs, widened
 from .learning import fit_method
 from .methods import Method, as_method, settings_of
-from .naming import as_network
 
-# %% ../../nbs/10_workflow/01_bootstrap.ipynb #e2e3bc7c
-def _rows(table: Table, X: Floats, rng: np.random.Generator) -> Bools:
-    rows = np.bincount(rng.integers(len(X), size=len(X)), minlength=len(X)) > 0
+# %% ../../nbs/10_workflow/01_bootstrap.ipynb #172860dd
+_MANY_UNITS = 20
+
+
+def _blocks(wide: Widened) -> Ints | None:
+    """The block of each row of a series."""
+    if wide.series is None:
+        return None
+    timeline = wide.series.timeline
+    units = timeline.unit[rows_with_past(timeline, wide.lags)]
+    present, block = np.unique(units, return_inverse=True)
+    if len(present) >= _MANY_UNITS:
+        return np.asarray(block)
+    return np.arange(len(units)) // round(len(units) ** (1 / 3))
+
+
+def _rows(
+    table: Table, X: Floats, blocks: Ints | None, rng: np.random.Generator
+) -> Bools:
+    count = len(X) if blocks is None else int(blocks[-1]) + 1
+    drawn = np.bincount(rng.integers(count, size=count), minlength=count) > 0
+    rows = drawn if blocks is None else drawn[blocks]
     for mask in table.intervened.values():
         if (rows & ~mask).sum() < 2:
             rows |= ~mask
@@ -45,21 +66,29 @@ def _rows(table: Table, X: Floats, rng: np.random.Generator) -> Bools:
                 rows[rng.choice(np.flatnonzero(X[:, node] == extreme))] = True
     return rows
 
+# %% ../../nbs/10_workflow/01_bootstrap.ipynb #9513941f
+class _Task(NamedTuple):
+    """All that the samples share, but for the rows."""
+
+    table: Table
+    method: Method
+    blocks: Ints | None
+    factors: int
+    deadline: float | None
+
 
 def _sample(
-    table: Table,
-    X: Floats,
-    method: Method,
-    seed: tuple[int, int],
-    deadline: float | None,
+    task: _Task, X: Floats, seed: tuple[int, int]
 ) -> list[tuple[int, int, bool]] | None:
     """One resample's arcs, and whether each is oriented. None if the time ran out."""
+    table, method, blocks, factors, deadline = task
     rng = np.random.default_rng(seed)
-    left = None if deadline is None else max(deadline - time.time(), 0)
+    left = None if deadline is None else max(deadline - now(), 0)
     run = Run(int(rng.integers(2**31)), time_limit=left)
-    rows = _rows(table, X[:, table.columns], rng)
+    rows = _rows(table, X[:, table.columns], blocks, rng)
     masks = {node: mask[rows] for node, mask in table.intervened.items()}
     part = replace(table.with_rows(X[rows]), intervened=masks)
+    part = supervise(run, lambda: with_factors(part, factors, run)) if factors else part
     fit = supervise(run, lambda: fit_method(part, method, run))
     if run.stopped:
         return None
@@ -96,7 +125,7 @@ def _agreed(
     kept = feedback_arc_set(graph, keep=required, progress=False).remainder()
     return _limited(kept, required, most)
 
-# %% ../../nbs/10_workflow/01_bootstrap.ipynb #e3a1f5b4
+# %% ../../nbs/10_workflow/01_bootstrap.ipynb #59f1204b
 @dataclass(frozen=True, eq=False, repr=False)
 class Bootstrap:
     """How often each pair of columns was linked, over `samples` resamples.
@@ -109,8 +138,7 @@ class Bootstrap:
     samples: int
     stopped_early: bool  # by a time limit or Ctrl-C
     _seen: Seen
-    _table: Table
-    _method: Method
+    _wide: Widened
     _seed: int
 
     def _shares(self, a: int, b: int) -> tuple[float, ...]:
@@ -128,10 +156,10 @@ class Bootstrap:
             for pair in links
         ]
         pairs.sort(key=lambda pair: -self._shares(*pair)[0])
-        names = self._table.nodes
+        names = self._wide.table.nodes
         rows = [(names[a], names[b], *self._shares(a, b)) for a, b in pairs]
         columns = ["source", "target", "frequency", "forward", "backward", "undecided"]
-        return pd.DataFrame(rows, columns=columns)
+        return own_arcs(pd.DataFrame(rows, columns=columns), self._wide)
 
     def consensus(self, threshold: float = 0.5) -> Network:
         """A DAG of the links of at least that frequency, fitted to the whole table.
@@ -140,13 +168,13 @@ class Bootstrap:
         that had the link pointed it that way.
         """
         check_number("threshold", threshold, most=1)
-        table, settings = self._table, settings_of(self._method)
+        table, settings = self._wide.table, settings_of(self._wide.method)
         arcs = {(a, b) for a, b, _ in self._seen if self._shares(a, b)[0] >= threshold}
         dag = _agreed(table, self._seen, sorted(arcs), settings.get("max_parents"))
         terms = Terms(score_name(settings.get("score", "bic")), settings.get("penalty"))
         run = Run(self._seed)
         fit = fit_graph(table, dag, terms, run)
-        signed = getattr(self._method, "signed", True)
+        signed = getattr(self._wide.method, "signed", True)
         while not signed and (fit.dag.weight < 0).any():
             dag = dag.only(~(fit.dag.weight < 0))
             fit = fit_graph(table, dag, terms, run)
@@ -158,8 +186,7 @@ class Bootstrap:
         note = f"The links in at least {threshold:.0%} of {samples}."
         fit = replace(fit, confidence=linked, notes=(note,))
         run.stopped = self.stopped_early
-        fixed, name = 2 * along > linked, self._method.name
-        return as_network(table, fit, table.rules, fixed, name, settings, run)
+        return narrowed(self._wide, fit, 2 * along > linked, run)
 
     def plot(self, *arguments: Any, **options: Any) -> Any:
         """Draw the consensus, as `Network.plot` does."""
@@ -186,7 +213,7 @@ def _results(tasks: Iterable[Any], n_jobs: int | None) -> Any:
     streams = get_active_backend()[0].supports_return_generator
     return Parallel(n_jobs, return_as="generator" if streams else "list")(tasks)
 
-# %% ../../nbs/10_workflow/01_bootstrap.ipynb #1455432a
+# %% ../../nbs/10_workflow/01_bootstrap.ipynb #5ee061ca
 def bootstrap(
     table: Any,
     samples: int = 200,
@@ -195,6 +222,10 @@ def bootstrap(
     knowledge: Knowledge | FilePath | None = None,
     types: Types = None,
     interventions: Interventions = None,
+    lags: int | str | None = None,
+    time: Hashable = None,
+    unit: Hashable = None,
+    hidden: int | str | None = None,
     time_limit: float | None = None,
     seed: int = 0,
     n_jobs: int | None = None,
@@ -215,15 +246,20 @@ def bootstrap(
     check_number("samples", samples, 1, most=10**6, whole=True)
     run = Run(seed, 1 if n_jobs is None else n_jobs, time_limit, progress)
     chosen = as_method(method)
-    checked = as_table(table, types, knowledge, interventions)
+    layers = Layers(lags, time, unit, hidden)
+    source = checked(table, layers, types, as_knowledge(knowledge), interventions)
     if isinstance(chosen, OrderSearch):  # a time limit must not lengthen a search
         chosen = replace(chosen, effort=chosen.effort or 1)
-    if settings_of(chosen).get("score", "bic") in (None, "auto"):
-        checked = without_copies(checked)  # or every sample would have every row
-    deadline = None if time_limit is None else time.time() + time_limit
-    shell = replace(checked, values=checked.values[:0].copy())
+    careful = settings_of(chosen).get("score", "bic") in (None, "auto")
+    if careful and isinstance(source, Table):
+        source = without_copies(source)  # or every sample would have every row
+    deadline = None if time_limit is None else now() + time_limit
+    wide = widened(source, layers, chosen, Run(seed, time_limit=time_limit))
+    sampled = wide.own if wide.factors else wide.table
+    shell = replace(sampled, values=sampled.values[:0].copy())
+    task = _Task(shell, wide.method, _blocks(wide), wide.factors or 0, deadline)
     tasks = (
-        delayed(_sample)(shell, checked.values, chosen, (seed, i), deadline)
+        delayed(_sample)(task, sampled.values, (seed, i))
         for i in range(samples)
         if not run.should_stop()
     )
@@ -234,7 +270,7 @@ def bootstrap(
             done += arcs is not None
             run.bar.show("resampling", done / samples)
     except KeyboardInterrupt:
-        raise Interrupted(Bootstrap(done, True, seen, checked, chosen, seed)) from None
+        raise Interrupted(Bootstrap(done, True, seen, wide, seed)) from None
     finally:
         run.bar.close()
-    return Bootstrap(done, done < samples, seen, checked, chosen, seed)
+    return Bootstrap(done, done < samples, seen, wide, seed)

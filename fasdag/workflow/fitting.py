@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['fit']
 
-# %% ../../nbs/10_workflow/00c_fitting.ipynb #59091f04
+# %% ../../nbs/10_workflow/00c_fitting.ipynb #395a565b
 from dataclasses import replace
 from typing import Any
 
@@ -15,6 +15,7 @@ from ..data.knowledge import Knowledge
 from ..data.tables import Interventions, Types, as_frame, as_table, column_names
 from ..models.choosing import check_score, score_name
 from ..results.network import Network
+from ..runtime.errors import InputError
 from ..runtime.run import Run, supervise
 from ..search.tables import Terms, fit_graph
 from .methods import dag_among
@@ -37,7 +38,7 @@ def _types_of(net: Network) -> dict[Any, Any]:
         for name, model in (net.models or {}).items()
     }
 
-# %% ../../nbs/10_workflow/00c_fitting.ipynb #cb8460e7
+# %% ../../nbs/10_workflow/00c_fitting.ipynb #a5d53de5
 def fit(
     graph: Any,
     table: Any,
@@ -59,6 +60,10 @@ def fit(
     ('x1',)
     """
     check_score(score, None, None)
+    if isinstance(graph, Network) and (graph.history or graph.factors):
+        raise InputError(
+            "A network with lags or factors cannot be refitted. Use learn."
+        )
     frame = as_frame(table)
     names = column_names(frame)
     by_column = dag_among(graph, names, "the graph")

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['learn_command', 'scores_command']
 
-# %% ../../nbs/10_workflow/04_learn_command.ipynb #53f0c3c7
+# %% ../../nbs/10_workflow/04_learn_command.ipynb #522b9753
 from collections.abc import Sequence
 from typing import Any
 
@@ -21,6 +21,7 @@ from fasdag.workflow.options import (
     file_options,
     given,
     search_options,
+    table_arguments,
     table_options,
     take,
     together,
@@ -51,7 +52,21 @@ _setting_options = together(
     )
 )
 
-# %% ../../nbs/10_workflow/04_learn_command.ipynb #90e88dcf
+# %% ../../nbs/10_workflow/04_learn_command.ipynb #bbde0dd8
+def _count(text: str) -> int | str:
+    return text if text == "auto" else int(text)
+
+
+_layer_options = together(
+    click.option(
+        "--lags", type=_count, metavar="N|auto", help="Earlier steps of a series."
+    ),
+    click.option("--time", metavar="COLUMN", help="With --lags: what orders the rows."),
+    click.option("--unit", metavar="COLUMN", help="With --lags: the patient or shop."),
+    click.option("--hidden", type=_count, metavar="N|auto", help="Unobserved factors."),
+)
+
+# %% ../../nbs/10_workflow/04_learn_command.ipynb #881991f6
 def _source(file: FilePath, options: Options) -> Options:
     """The arguments of `learn` that give it the table or the scores in `file`."""
     from fasdag.data.files import is_text
@@ -66,17 +81,21 @@ def _source(file: FilePath, options: Options) -> Options:
     return {"table": scores, "knowledge": options["knowledge"]}
 
 
-def _check_formats(table: Any, outputs: Sequence[str]) -> None:
+def _check_formats(table: Any, layered: bool, outputs: Sequence[str]) -> None:
     from fasdag.results.formats import check_categorical, check_model_names
     from fasdag.runtime.reading import extension
 
     extensions = set(map(extension, outputs))
+    if layered and extensions & {".bif", ".modelstring"}:
+        raise InputError(
+            "That format has no lags or hidden factors. Write .json or .csv."
+        )
     if ".bif" in extensions:
         check_categorical(hasattr(table, "arity") and bool(table.arity.all()))
     if ".modelstring" in extensions:
         check_model_names(table.names)
 
-# %% ../../nbs/10_workflow/04_learn_command.ipynb #422ed726
+# %% ../../nbs/10_workflow/04_learn_command.ipynb #f229a478
 @click.command("learn")
 @search_options
 @click.option(
@@ -89,6 +108,7 @@ def _check_formats(table: Any, outputs: Sequence[str]) -> None:
 )
 @click.option("-j", "--n-jobs", type=int, help="Cores to use; -1 for all.")
 @table_options
+@_layer_options
 @_setting_options
 def learn_command(file: str, outputs: Sequence[str], **options: Any) -> int:
     """Learn a graph from a table, or from local scores.
@@ -104,12 +124,13 @@ def learn_command(file: str, outputs: Sequence[str], **options: Any) -> int:
     settings = take(options, "score", "penalty", "max_parents", *_SETTING_NAMES)
     method = configured(options["method"], settings)
     running = take(options, "time_limit", "seed", "n_jobs", "progress")
+    layers = take(options, "lags", "time", "unit", "hidden")
     samples = options["bootstrap"]
 
     def search() -> Any:
         with rereadable(file) as path:
-            source = _source(path, options)
-        _check_formats(source["table"], outputs)
+            source = (table_arguments if layers else _source)(path, options) | layers
+        _check_formats(source["table"], bool(layers), outputs)
         if samples is None:
             return fasdag.learn(method=method, **source, **running)
         return fasdag.bootstrap(method=method, samples=samples, **source, **running)

@@ -5,8 +5,10 @@
 # %% auto #0
 __all__ = ['fit_method', 'learn']
 
-# %% ../../nbs/10_workflow/00_learning.ipynb #7ed46b23
+# %% ../../nbs/10_workflow/00_learning.ipynb #9db85589
 import os
+from collections.abc import Hashable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,7 +16,7 @@ import numpy as np
 from ..data.files import is_text
 from ..data.knowledge import Knowledge, as_knowledge, as_rules, known_directions
 from ..data.parent_sets import LocalScores, is_score_file, read_scores
-from ..data.tables import Interventions, Table, Types, as_table
+from ..data.tables import Interventions, Table, Types
 from ..graphs.equivalence import compelled
 from ..models.fits import Fit
 from ..results.network import Network
@@ -22,11 +24,14 @@ from ..runtime.errors import InputError
 from ..runtime.run import Run, supervise
 from ..runtime.writing import FilePath
 from ..search.directions import compelled_arcs
+from ..search.hidden import explained_by_factors
+from ..search.lags import Series
 from ..search.score_files import restricted
+from .layers import Layers, checked, narrowed, widened
 from .methods import Method, configured, settings_of
 from .naming import as_network
 
-# %% ../../nbs/10_workflow/00_learning.ipynb #318e8771
+# %% ../../nbs/10_workflow/00_learning.ipynb #7d10c90d
 def fit_method(table: Table, method: Method, run: Run) -> Fit:
     most = getattr(method, "max_parents", None)
     room = min(len(table.values) - 2, np.inf if most is None else most)
@@ -39,11 +44,16 @@ def fit_method(table: Table, method: Method, run: Run) -> Fit:
     return method.fit(table, run)
 
 
-def _from_table(table: Table, method: Method, run: Run) -> Network:
-    fit = fit_method(table, method, run)
-    fixed = compelled_arcs(table, fit.dag)
-    settings = settings_of(method)
-    return as_network(table, fit, table.rules, fixed, method.name, settings, run)
+def _from_table(
+    source: Table | Series, layers: Layers, method: Method, run: Run
+) -> Network:
+    wide = widened(source, layers, method, run)
+    fit = fit_method(wide.table, wide.method, run)
+    # The trial of factors is only advice, and must not use up a time limit.
+    if fit.choices.doubted and not layers.asked and run.time_limit is None:
+        confounded = explained_by_factors(wide.table, len(fit.dag.tail), run)
+        fit = replace(fit, choices=fit.choices._replace(confounded=confounded))
+    return narrowed(wide, fit, compelled_arcs(wide.table, fit.dag), run)
 
 # %% ../../nbs/10_workflow/00_learning.ipynb #a2a5951e
 def _from_scores(
@@ -62,7 +72,7 @@ def _from_scores(
     fixed = compelled(fit.dag, known_directions(rules, fit.dag))
     return as_network(scores, fit, rules, fixed, method.name, settings_of(method), run)
 
-# %% ../../nbs/10_workflow/00_learning.ipynb #97d38708
+# %% ../../nbs/10_workflow/00_learning.ipynb #3d0f6a7f
 def learn(
     table: Any,
     method: Any = "order",
@@ -74,6 +84,10 @@ def learn(
     knowledge: Knowledge | FilePath | None = None,
     types: Types = None,
     interventions: Interventions = None,
+    lags: int | str | None = None,
+    time: Hashable = None,
+    unit: Hashable = None,
+    hidden: int | str | None = None,
     time_limit: float | None = None,
     seed: int = 0,
     n_jobs: int = 1,
@@ -90,6 +104,12 @@ def learn(
     column that an experiment set to the rows in which it did: a mask, or the names of
     indicator columns.
 
+    `lags`, a count or `"auto"`, takes the rows for a time series, and finds arcs from
+    so many earlier steps too. `time` names the column that orders the rows; an index of
+    dates does that by itself. `unit` names the patient, shop or recording. `hidden`, a
+    count or `"auto"`, learns the graph beside so many unobserved factors, each of which
+    may move every column.
+
     After `time_limit` seconds the best graph so far is returned, with `stopped_early`
     set; Ctrl-C raises `Interrupted` with that graph as its `result`. Otherwise one
     `seed` gives one graph, for any `n_jobs` (-1 uses every core). `progress` forces the
@@ -105,11 +125,12 @@ def learn(
     run = Run(seed, n_jobs, time_limit, progress)
     if isinstance(table, str | os.PathLike) and is_text(table) and is_score_file(table):
         table = read_scores(table)
-    if isinstance(table, LocalScores):
+    layers = Layers(lags, time, unit, hidden)
+    if isinstance(table, LocalScores) and not layers.asked:
         if types or interventions:
             raise InputError(
                 "Local scores have no rows or types. Pass those to local_scores."
             )
         return supervise(run, lambda: _from_scores(table, known, chosen, run))
-    checked = as_table(table, types, known, interventions)
-    return supervise(run, lambda: _from_table(checked, chosen, run))
+    source = checked(table, layers, types, known, interventions)
+    return supervise(run, lambda: _from_table(source, layers, chosen, run))

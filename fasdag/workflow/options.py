@@ -4,7 +4,8 @@
 
 # %% auto #0
 __all__ = ['Options', 'Decorator', 'file_options', 'search_options', 'delimited_options', 'reading_options', 'table_options',
-           'INTERRUPTED', 'given', 'take', 'together', 'switch', 'read_rows', 'checked_table', 'deliver']
+           'INTERRUPTED', 'given', 'take', 'together', 'switch', 'read_rows', 'table_arguments', 'checked_table',
+           'deliver']
 
 # %% ../../nbs/10_workflow/03_options.ipynb #1c39588d
 from collections import defaultdict
@@ -136,21 +137,30 @@ def _interventions(entries: Sequence[str]) -> dict[str, list[str]]:
         marks[name].append(mark)
     return marks
 
-# %% ../../nbs/10_workflow/03_options.ipynb #7adbdc98
+# %% ../../nbs/10_workflow/03_options.ipynb #67ed82e3
 def read_rows(file: FilePath, options: Options) -> "pd.DataFrame":
     """The rows of `file`. Takes `encoding` and `reading_options` out of `options`."""
     form = take(options, "header", "separator", "decimal", "encoding", "skip_rows")
     return fasdag.read_table(file, **form)
 
 
+def table_arguments(file: FilePath, options: Options) -> Options:
+    """The arguments of `learn` that give it the table in `file`, out of `options`."""
+    frame = read_rows(file, options)
+    return {
+        "table": frame,
+        "types": _types(options.pop("types"), list(map(str, frame.columns))),
+        "knowledge": options.pop("knowledge"),
+        "interventions": _interventions(options.pop("intervention")),
+    }
+
+
 def checked_table(file: FilePath, options: Options) -> "Table":
     """The table in `file`. Takes the options that describe it out of `options`."""
     from fasdag.data.tables import as_table
 
-    frame = read_rows(file, options)
-    types = _types(options.pop("types"), list(map(str, frame.columns)))
-    interventions = _interventions(options.pop("intervention"))
-    return as_table(frame, types, options.pop("knowledge"), interventions)
+    arguments = table_arguments(file, options)
+    return as_table(arguments.pop("table"), **arguments)
 
 # %% ../../nbs/10_workflow/03_options.ipynb #836d90d5
 INTERRUPTED = 130
