@@ -70,14 +70,15 @@ def notes_on(fit: Fit) -> tuple[str, ...]:
         notes.append(f"The bound covers {fit.bound_scope}{aside}.")
     return (*notes, *fit.notes)
 
-# %% ../../nbs/09_results/04_wording.ipynb #02218bb4
+# %% ../../nbs/09_results/04_wording.ipynb #cf4b70fb
+_HARMONICS = 12  # waves that one season may have
 _SAME_CYCLES = 1.5  # over the whole table, within which a wave is a multiple of another
 
 
 def _seasons(clock: Clock) -> list[float]:
     seasons: list[float] = []
     for period in sorted(clock.periods, reverse=True):
-        multiples = (round(season / period) / season for season in seasons)
+        multiples = (min(round(x / period), _HARMONICS) / x for x in seasons)
         if all(abs(1 / period - x) * clock.span > _SAME_CYCLES for x in multiples):
             seasons.append(period)
     return seasons

@@ -122,10 +122,11 @@ def _deviance(clock: Clock, timeline: Timeline, Y: Floats) -> Floats:
     surprise = np.linalg.cholesky(products)[:, -1, -1]
     return np.asarray(2 * np.count_nonzero(windows[:, -1], axis=1) * np.log(surprise))
 
-# %% ../../nbs/06_search/22_baselines.ipynb #3d39722b
+# %% ../../nbs/06_search/22_baselines.ipynb #801af53e
 _ROWS_FOR_TERM = 6  # at least
 _PIECES = 1, 3, 8, 16
-_FIRST_TERM = 5.0  # on top of the price: the gain of a walk has a long tail
+_PIECE = 3.0  # on top of ln n, for each further piece of a trend
+_FIRST_TERM = 10.0  # on top of the price: the gain of a walk has a long tail
 _LEVEL = 6.0  # the price of a unit's level
 
 
@@ -147,7 +148,7 @@ def _with_trend(clock: Clock, timeline: Timeline, Y: Floats) -> Clock:
     choices = [0, *(pieces for pieces in _PIECES if pieces == 1 or pieces <= room)]
     costs = [
         _deviance(clock._replace(pieces=pieces), timeline, Y)
-        + (pieces and _FIRST_TERM + _price(Y) + (pieces - 1) * log(len(Y)))
+        + (pieces and _FIRST_TERM + _price(Y) + (pieces - 1) * (log(len(Y)) + _PIECE))
         for pieces in choices
     ]
     return clock._replace(pieces=choices[np.argmin(costs, axis=0).max()])
@@ -201,7 +202,7 @@ def _period(left: Floats, cycles: float) -> float:
     power = [abs(np.exp(2j * pi * count * turns) @ left) for count in tried]
     return max(span / float(tried[np.argmax(power)]), 2.0)
 
-# %% ../../nbs/06_search/22_baselines.ipynb #4b852f57
+# %% ../../nbs/06_search/22_baselines.ipynb #c4afb9fd
 _ROWS_FOR_WAVE = 16  # at least, for its four terms
 _MOST_WAVES = 30
 _SUSPECTS = 12  # that are tried in a round
@@ -213,7 +214,7 @@ def _with_waves(clock: Clock, timeline: Timeline, Y: Floats) -> Clock:
         return clock
     left = _steps(clock, timeline, Y)
     room = min(len(Y) // _ROWS_FOR_WAVE, _MOST_WAVES)
-    price = _price(Y) + 3 * log(len(Y)) + _FIRST_TERM
+    price = _price(Y) + 2 * log(len(Y)) + _FIRST_TERM
     for column, cycles in islice(_spikes(left), _SUSPECTS):
         period, y = _period(left[:, column], cycles), Y[:, [column]]
         whole, exact = (
