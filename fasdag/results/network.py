@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['text_view', 'html_view', 'Network', 'load']
 
-# %% ../../nbs/09_results/03_network.ipynb #603b7571
+# %% ../../nbs/09_results/03_network.ipynb #d8920f6a
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from html import escape
 from typing import TYPE_CHECKING, Any, cast
@@ -25,6 +25,7 @@ from .adjustment import Doubts, adjustment_sets, markov_blanket
 from .completing import impute, log_likelihood, predict
 from .effects import Effect, effect
 from .exports import export
+from .forecasts import forecast, one_step
 from .formats import bif, dagitty, dot, model_string
 from .joint import Cells, Joint
 from .probabilities import probabilities
@@ -33,6 +34,7 @@ from .sampling import sample, warn_of_undecided
 from .saving import arc_columns, dumps, read_saved
 from ..runtime.errors import InputError, locate
 from ..runtime.writing import FilePath, write_text
+from ..search.lags import History, Past
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -77,7 +79,7 @@ def _score_line(net: "Network") -> str:
     margin = f"over {gap:,.2f} " if gap > _NO_GAP else ""
     return f"{line} No graph scores {margin}higher."
 
-# %% ../../nbs/09_results/03_network.ipynb #83518771
+# %% ../../nbs/09_results/03_network.ipynb #0aa23036
 @dataclass(frozen=True, eq=False, repr=False)
 class Network:
     """A DAG with a fitted model for each column. A higher `score` is better.
@@ -102,11 +104,57 @@ class Network:
     tiers: tuple[tuple[Hashable, ...], ...]  # of the knowledge, earliest first
     raw: pd.DataFrame | None  # a continuous method's arcs and weights, before pruning
     stability: Stability | None  # of ProxiMAS or OptiMAS
+    history: History | None = None  # of a series, from which `sample` goes on
+    factors: tuple[Hashable, ...] = ()  # the names of the hidden ones
+    loadings: pd.DataFrame | None = None  # their arcs, as in `edges`
+
+    @property
+    def hidden(self) -> pd.DataFrame:
+        """The change in each column for one standard deviation of each hidden factor.
+
+        >>> batch = np.random.default_rng(1).normal(size=(1000, 1))
+        >>> net = fasdag.learn(fasdag.simulate(20).table + 2 * batch, hidden="auto")
+        >>> net.hidden.shape
+        (20, 1)
+        """
+        whole = self._with_factors()
+        weights = whole._dag().to_matrix()[len(self.nodes) :, : len(self.nodes)]
+        names = pd.Index(self.nodes, tupleize_cols=False)
+        return pd.DataFrame(weights.T, names, list(self.factors))
+
+    def _with_factors(self, strong: bool = False) -> "Network":
+        """The network in which factors are nodes. Only `strong` loadings pay a price."""
+        if self.loadings is None:
+            return self
+        loadings = self.loadings[self.loadings.gain > 0] if strong else self.loadings
+        edges = pd.concat([self.edges, loadings], ignore_index=True)
+        return replace(self, nodes=self.nodes + self.factors, edges=edges)
+
+    def _unrolled(self) -> "Network":
+        """The network in which each past value that acts is a node."""
+        if self.history is None:
+            return self
+        ends = zip(self.edges.source, self.edges.lag, strict=True)
+        sources = [Past(name, lag) if lag else name for name, lag in ends]
+        nodes = tuple(dict.fromkeys([*self.nodes, *sources]))
+        edges = self.edges.assign(source=pd.Series(sources, dtype=object))
+        return replace(self, nodes=nodes, edges=edges, history=None)
+
+    def _check_timeless(self) -> None:
+        if self.history:
+            raise InputError(
+                "A network with lags cannot answer that, since its rows depend on each "
+                "other. Use sample, which continues the series."
+            )
 
     def to_networkx(self) -> Graph:
-        """A DiGraph of every node, whose arcs carry the other columns of `edges`."""
-        graph = Digraph.from_arcs(len(self.nodes)).to_networkx(self.nodes)
-        for arc in self.edges.to_dict("records"):
+        """A DiGraph of every node, whose arcs carry the other columns of `edges`.
+
+        With lags, a past value is a node too, which prints like `x[t-1]`.
+        """
+        net = self._unrolled()
+        graph = Digraph.from_arcs(len(net.nodes)).to_networkx(net.nodes)
+        for arc in net.edges.to_dict("records"):
             graph.add_edge(
                 arc.pop("source"), arc.pop("target"), **cast(dict[str, Any], arc)
             )
@@ -114,12 +162,14 @@ class Network:
 
     def cpdag(self) -> Graph:
         """The equivalence class, given any knowledge. An undecided arc appears both ways."""
-        pairs = zip(self.edges.source, self.edges.target, strict=True)
+        net = self._unrolled()
+        pairs = zip(net.edges.source, net.edges.target, strict=True)
         fixed = np.array([pair not in self.reversible for pair in pairs], dtype=bool)
-        return partly_directed(self.nodes, self._dag(), fixed)
+        return partly_directed(net.nodes, net._dag(), fixed)
 
     def fitted_models(self) -> dict[Hashable, Variable]:
         """`models`, or an error that says how to get them."""
+        self._check_timeless()
         if self.models is None:
             raise InputError(
                 "This network has no fitted parameters. Use fasdag.fit(net, table)."
@@ -136,16 +186,17 @@ class Network:
 
     def to_adjacency(self) -> pd.DataFrame:
         """The weights, from row to column: 0 for no arc, and NaN for no slope."""
-        names = pd.Index(self.nodes, tupleize_cols=False)
-        return pd.DataFrame(self._dag().to_matrix(), names, names)
+        net = self._unrolled()
+        names = pd.Index(net.nodes, tupleize_cols=False)
+        return pd.DataFrame(net._dag().to_matrix(), names, names)
 
     def to_dot(self) -> str:
         """For Graphviz."""
-        return dot(self.to_networkx())
+        return dot(self._with_factors(strong=True).to_networkx())
 
     def to_dagitty(self) -> str:
         """For dagitty: a `pdag` if some direction is undecided, and otherwise a `dag`."""
-        return dagitty(self.to_networkx())
+        return dagitty(self._with_factors().to_networkx())
 
     def to_modelstring(self) -> str:
         """For bnlearn's `model2network`."""
@@ -176,14 +227,20 @@ class Network:
         """`n` new rows, in the table's units and labels. `do` sets columns by hand.
 
         Words come as categories. Identifiers, and other columns that were left out of
-        the network without being constant, are absent.
+        the network without being constant, are absent. With lags, the rows are the
+        next `n` steps of each unit: one possible future for each `seed`.
 
         >>> net = fasdag.fit([("x0", "x1")], fasdag.simulate(2).table)
         >>> net.sample(2, do={"x0": 1.5})["x0"].tolist()
         [1.5, 1.5]
         """
-        rows = sample(self._joint, n, do, seed)
-        warn_of_undecided(self._joint, self.edges, do)
+        if self.history and self.models:
+            joint = one_step(self.models, self.history, self.constants, self.nodes)
+            rows = forecast(self.models, joint, self.history, n, do, seed)
+        else:
+            joint = self._joint
+            rows = sample(joint, n, do, seed)
+        warn_of_undecided(joint, self.edges, do)
         return rows
 
     def query(
@@ -279,6 +336,11 @@ class Network:
         >>> round(found.estimate, 1), found.adjustment
         (2.0, ('age',))
         """
+        if self.factors:
+            raise InputError(
+                "No column of the table can adjust for a hidden factor. For the model's "
+                "own answer, compare query(outcome, do={cause: value}) at two values."
+            )
         learned = self.method != "fit" or "confidence" in self.edges
         doubts = Doubts(self.to_networkx(), self.reversible, self.tiers, learned)
         return effect(self._joint, doubts, table, (cause, outcome), between, level)
@@ -290,7 +352,8 @@ class Network:
         >>> net.markov_blanket("x0")
         ('x1', 'x2')
         """
-        return markov_blanket(self.to_networkx(), node)
+        self._check_timeless()
+        return markov_blanket(self._with_factors().to_networkx(), node)
 
     def adjustment_sets(
         self, cause: Hashable, outcome: Hashable
@@ -304,7 +367,8 @@ class Network:
         >>> fasdag.fit(arcs, fasdag.simulate(4).table).adjustment_sets("x1", "x2")
         {'minimal': (), 'parents': ('x0',), 'optimal': ('x3',)}
         """
-        return adjustment_sets(self.to_networkx(), cause, outcome)
+        self._check_timeless()
+        return adjustment_sets(self._with_factors().to_networkx(), cause, outcome)
 
     def plot(
         self,
@@ -325,14 +389,20 @@ class Network:
         from fasdag.graphs.plots import draw
 
         options: dict[str, Any] = {"kind": kind, "min_confidence": min_confidence}
-        return draw(self._scene(), ax, focus, radius, truth, **options)
+        scene = (
+            self._scene()
+            if truth is None
+            else scene_of(self.nodes, self.edges, self.tiers)
+        )
+        return draw(scene, ax, focus, radius, truth, **options)
 
     def view(self) -> Page:
         """A page to pan, zoom and search, for Jupyter. `export` writes it as .html."""
         return page_of(self._scene(), self.summary())
 
     def _scene(self) -> Scene:
-        return scene_of(self.nodes, self.edges, self.tiers)
+        net = self._with_factors(strong=True)
+        return scene_of(net.nodes, net.edges, self.tiers, self.factors)
 
     def export(self, path: FilePath) -> None:
         """Write the format that the end of `path` names: see `WRITERS`."""
