@@ -1707,6 +1707,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                  'fasdag/results/adjustment.py'),
                                            'fasdag.results.adjustment.Doubts.firm': ( '09_results/adjustment.html#doubts.firm',
                                                                                       'fasdag/results/adjustment.py'),
+                                           'fasdag.results.adjustment.Doubts.is_firm': ( '09_results/adjustment.html#doubts.is_firm',
+                                                                                         'fasdag/results/adjustment.py'),
                                            'fasdag.results.adjustment.Doubts.possible': ( '09_results/adjustment.html#doubts.possible',
                                                                                           'fasdag/results/adjustment.py'),
                                            'fasdag.results.adjustment.Reading': ( '09_results/adjustment.html#reading',

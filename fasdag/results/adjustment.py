@@ -55,7 +55,7 @@ def adjustment_sets(dag: Graph, *names: Hashable) -> dict[str, Names]:
         sets["optimal"] = {u for node in on_the_way for u in dag.pred[node]} - below
     return {name: _in_order(dag, nodes) for name, nodes in sets.items()}
 
-# %% ../../nbs/09_results/22_adjustment.ipynb #c0e84528
+# %% ../../nbs/09_results/22_adjustment.ipynb #027254fb
 class Doubts(NamedTuple):
     """A DAG, and what is known of its directions."""
 
@@ -64,22 +64,23 @@ class Doubts(NamedTuple):
     tiers: Sequence[Names]
     learned: bool  # from rows, so that it may lack a weak arc out of the cause
 
-    def firm(self) -> Graph:
-        """The arcs that are oriented."""
-        dag = self.dag
-        firm: Graph = nx.subgraph_view(
-            dag, filter_edge=lambda a, b: dag[a][b]["oriented"]
-        )
-        return firm
+    def is_firm(self, tail: Hashable, head: Hashable) -> bool:
+        oriented: bool = self.dag[tail][head]["oriented"]
+        return oriented and (tail, head) not in self.reversible
 
-    def possible(self) -> Graph:
-        """Every arc, and the reverse of each that is not oriented."""
-        graph: Graph = nx.DiGraph(self.dag)
-        arcs: Any = self.dag.edges(data="oriented")
-        graph.add_edges_from((head, tail) for tail, head, firm in arcs if not firm)
+    def firm(self) -> Graph:
+        graph: Graph = nx.subgraph_view(self.dag, filter_edge=self.is_firm)
         return graph
 
-# %% ../../nbs/09_results/22_adjustment.ipynb #275f6e3f
+    def possible(self) -> Graph:
+        """Every arc, and the reverse of each that is not firm."""
+        graph: Graph = nx.DiGraph(self.dag)
+        graph.add_edges_from(
+            (b, a) for a, b in self.dag.edges if not self.is_firm(a, b)
+        )
+        return graph
+
+# %% ../../nbs/09_results/22_adjustment.ipynb #b90b799b
 def _collides_anew(doubts: Doubts, cause: Hashable, parents: set[Hashable]) -> bool:
     """Whether reversing arcs of the equivalence class has made a new v-structure."""
     dag = doubts.dag
@@ -102,11 +103,8 @@ _MOST_TRIED = 5_000  # ways to turn the loose arcs of one node
 def parent_sets(doubts: Doubts, cause: Hashable) -> Iterator[set[Hashable]]:
     """The parents that `cause` may have: first its own, and then with more arcs turned."""
     dag = doubts.dag
-    loose = [
-        u
-        for u, arc in (*dag.pred[cause].items(), *dag.succ[cause].items())
-        if not arc["oriented"]
-    ]
+    loose = [u for u in dag.pred[cause] if not doubts.is_firm(u, cause)]
+    loose += [u for u in dag.succ[cause] if not doubts.is_firm(cause, u)]
     firm = doubts.firm()
     below = {u: nx.descendants(firm, u) for u in (*loose, *firm.succ[cause])}
     sizes = range(len(loose) + 1)
