@@ -79,15 +79,15 @@ def test_an_unrelated_category_changes_nothing():
 
 
 def test_a_wide_table_needs_no_matrix_of_all_its_pairs():
-    sim = fasdag.simulate(5000, 300, standardise=True)
-    fasdag.learn(sim.table.iloc[:, :4200], score="bic", effort=0.1)
+    sim = fasdag.simulate(8500, 300, standardise=True)
+    fasdag.learn(sim.table, score="bic", effort=0.1)  # compiles
     tracemalloc.start()
     net = fasdag.learn(sim.table, score="bic")
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     true = set(map(frozenset, sim.graph.edges))
     assert len(links(net) & true) > 0.8 * len(true) > 50 * len(links(net) - true)
-    assert peak < 8 * 5000**2
+    assert peak < 8 * 8500**2
 
 
 def test_there_is_no_hidden_cap_on_parents():

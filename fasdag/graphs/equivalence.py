@@ -5,37 +5,84 @@
 # %% auto #0
 __all__ = ['compelled', 'cpdag', 'partly_directed', 'canonical']
 
-# %% ../../nbs/01_graphs/02_equivalence.ipynb #bb0befbe
+# %% ../../nbs/01_graphs/02_equivalence.ipynb #18c93595
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from itertools import combinations, compress
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from .acyclicity import positions, topological_order
+from .acyclicity import topological_order
 from .digraphs import Bools, Digraph, Graph, Ints, as_digraph
+from ..runtime.kernels import kernel, subkernel
 
-# %% ../../nbs/01_graphs/02_equivalence.ipynb #cd64ff28
+# %% ../../nbs/01_graphs/02_equivalence.ipynb #e408ecc3
+@subkernel
+def _label(
+    node: int, latest: int, first: Ints, tail: Ints, fixed: Bools, arc_from: Ints
+) -> None:
+    """Set `fixed` for the arcs into `node`. `arc_from` is work space, all -1."""
+    for arc in range(first[node], first[node + 1]):
+        arc_from[tail[arc]] = arc
+        fixed[arc] = False
+    shared, inherits = 1, True
+    for theirs in range(first[latest], first[latest + 1]):
+        if arc_from[tail[theirs]] >= 0:
+            shared += 1
+            fixed[arc_from[tail[theirs]]] = fixed[theirs]
+        elif fixed[theirs]:
+            inherits = False
+    for arc in range(first[node], first[node + 1]):
+        arc_from[tail[arc]] = -1
+        fixed[arc] |= not inherits or shared < first[node + 1] - first[node]
+
+
+@kernel
+def _label_all(first: Ints, tail: Ints, fixed: Bools, work: Ints) -> bool:
+    """Label each node after its parents, depth first. Returns False at a cycle."""
+    position, stack, cursor, arc_from = work[0], work[1], work[2], work[3]
+    placed = 0
+    for root in range(len(position)):
+        stack[0], depth = root, 0 if position[root] >= 0 else 1
+        while depth:
+            node = stack[depth - 1]
+            cursor[node] += 1  # -1 until the node is reached
+            if first[node] + cursor[node] < first[node + 1]:
+                parent = tail[first[node] + cursor[node]]
+                if position[parent] < 0:
+                    if cursor[parent] >= 0:
+                        return False
+                    stack[depth] = parent
+                    depth += 1
+                continue
+            latest = node
+            for parent in tail[first[node] : first[node + 1]]:
+                latest = parent if position[parent] > position[latest] else latest
+            _label(node, latest, first, tail, fixed, arc_from)
+            position[node] = placed
+            placed += 1
+            depth -= 1
+    return True
+
+# %% ../../nbs/01_graphs/02_equivalence.ipynb #670fef08
 def _compelled_by_data(dag: Digraph) -> Bools:
-    order = topological_order(dag)
-    position, parents = positions(order).tolist(), dag.parents()
-    fixed = list(parents)
-    for node in order.tolist():
-        if parents[node]:
-            latest = max(parents[node], key=position.__getitem__)
-            if fixed[latest] <= parents[node] <= parents[latest] | {latest}:
-                fixed[node] = fixed[latest]
-    return np.array([tail in fixed[head] for tail, head in dag.arcs], dtype=bool)
+    keys, place = np.unique(dag.head * np.int64(dag.d) + dag.tail, return_inverse=True)
+    head, tail = np.divmod(keys, max(dag.d, 1))
+    first = np.searchsorted(head, np.arange(dag.d + 1))
+    fixed = np.zeros(len(tail), dtype=bool)
+    if not _label_all(first, tail, fixed, np.full((4, dag.d), -1)):
+        topological_order(dag)  # which names the cycle
+    return fixed[place]
 
-# %% ../../nbs/01_graphs/02_equivalence.ipynb #a18ac438
+# %% ../../nbs/01_graphs/02_equivalence.ipynb #5d7b3e6c
 class _Partial:
     """A graph with both arcs and undecided lines."""
 
     def __init__(self, dag: Digraph, fixed: Bools) -> None:
-        self.above, self.near, self.lines = (
-            defaultdict[int, set[int]](set) for _ in range(3)
-        )
+        self.above = defaultdict[int, set[int]](set)
+        self.near = defaultdict[int, set[int]](set)
+        self.lines = defaultdict[int, set[int]](set)
         for (a, b), directed in zip(dag.arcs, fixed.tolist(), strict=True):
             for sets in [self.near] if directed else [self.near, self.lines]:
                 sets[a].add(b)
@@ -74,8 +121,12 @@ class _Partial:
 
 
 def _with_knowledge(dag: Digraph, fixed: Bools, known: Bools) -> _Partial:
-    partial = _Partial(dag, fixed)
-    partial.orient(list(compress(dag.arcs, known)))
+    """Only the arcs that touch a line can force one, and the others are left out."""
+    loose = np.zeros(dag.d, dtype=bool)
+    loose[dag.tail[~fixed]] = loose[dag.head[~fixed]] = True
+    near = loose[dag.tail] | loose[dag.head]
+    partial = _Partial(dag.only(near), fixed[near])
+    partial.orient(dag.only(known & ~fixed).arcs)
     return partial
 
 
@@ -85,7 +136,8 @@ def compelled(dag: Digraph, known: Bools | None = None) -> Bools:
     if known is None or not (known & ~fixed).any():
         return fixed
     above = _with_knowledge(dag, fixed, known).above
-    return np.array([tail in above[head] for tail, head in dag.arcs])
+    fixed[~fixed] = [tail in above[head] for tail, head in dag.only(~fixed).arcs]
+    return fixed
 
 # %% ../../nbs/01_graphs/02_equivalence.ipynb #d661c78f
 def cpdag(graph: Any) -> Graph:
@@ -110,7 +162,7 @@ def partly_directed(names: Sequence[Hashable], dag: Digraph, fixed: Bools) -> Gr
             result.add_edge(names[head], names[tail], oriented=False)
     return result
 
-# %% ../../nbs/01_graphs/02_equivalence.ipynb #df7edcd2
+# %% ../../nbs/01_graphs/02_equivalence.ipynb #b77ce952
 def canonical(
     dag: Digraph, known: Bools | None = None, position: Ints | None = None
 ) -> Digraph:
@@ -119,15 +171,16 @@ def canonical(
     Undecided lines follow the node numbers as far as they can, or else `position`.
     """
     known = np.zeros(len(dag.tail), dtype=bool) if known is None else known
-    partial = _with_knowledge(dag, _compelled_by_data(dag), known)
+    fixed = _compelled_by_data(dag)
+    partial = _with_knowledge(dag, fixed, known)
     place = range(dag.d) if position is None else position.tolist()
-    lines = (
-        (place[a], place[b], a, b)
-        for a, others in partial.lines.items()
-        for b in others
-    )
-    for first, second, a, b in sorted(lines):
-        partial.orient([(a, b)] if first < second else [])
-    return Digraph.from_arcs(
-        dag.d, sorted((a, b) for b in partial.above for a in partial.above[b])
-    )
+    lines = [
+        (a, b) for a in partial.lines for b in partial.lines[a] if place[a] < place[b]
+    ]
+    for line in sorted(lines, key=lambda ends: (place[ends[0]], place[ends[1]])):
+        partial.orient([line])
+    turned = ~fixed
+    turned[~fixed] = [a not in partial.above[b] for a, b in dag.only(~fixed).arcs]
+    tail = np.where(turned, dag.head, dag.tail)
+    head = np.where(turned, dag.tail, dag.head)
+    return Digraph(dag.d, tail, head, np.ones(len(tail))).only(np.lexsort((head, tail)))

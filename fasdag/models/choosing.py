@@ -6,7 +6,7 @@
 __all__ = ['SCORES', 'check_score', 'score_name', 'unordered_nodes', 'plain_model', 'with_ranks', 'first_choices', 'full_model',
            'crooked_nodes']
 
-# %% ../../nbs/05_models/18_choosing.ipynb #d65540b0
+# %% ../../nbs/05_models/18_choosing.ipynb #3b73db7c
 from collections.abc import Callable
 from dataclasses import replace
 from math import log
@@ -22,7 +22,7 @@ from .features import Features, Lookup, spline_of
 from .gaussian import default_penalty
 from .ordinal import contrasts, numeric_table, ordered_nodes, spread_rows
 from .prices import even_prices, seen_bits, tails_of
-from .products import MAX_DENSE, from_matrices
+from .products import from_matrices
 from .repeats import memory_of, series_nodes
 from fasdag.models.scales import (
     Marginals,
@@ -230,16 +230,17 @@ def full_model(
         model = model.with_features(Features(features.working, extras, seconds), run)
     return _with_shapes(model) if shaped else model
 
-# %% ../../nbs/05_models/18_choosing.ipynb #afc7f140
+# %% ../../nbs/05_models/18_choosing.ipynb #fb21e7b5
 _CURVE_ROWS = 100
 _MOST_BENT = 500
+_MOST_EXAMINED = 4096  # columns, since every pair is
 _SQUARE_MARGIN = 8  # on top of an arc's price, since squares have long tails
 
 
 def crooked_nodes(model: TableModel) -> Bools:
     """The numbers of a linear `model` that show a curve or a shape."""
     n, numbers = len(model.table.values), ~model.unordered
-    if n < _CURVE_ROWS or model.d**2 > MAX_DENSE or not len(model.products.dense):
+    if n < _CURVE_ROWS or model.d > _MOST_EXAMINED or not len(model.products.dense):
         return np.zeros(model.d, dtype=bool)
     Z = model.features.read(spread_rows(model.table, SHAPE_ROWS), slice(None))
     Z *= 1 / np.sqrt(np.einsum("ij,ij->j", Z, Z) / len(Z)).clip(1e-300)

@@ -19,8 +19,8 @@ from .gaussian import DIAGONAL
 from ..runtime.kernels import inlined, kernel, subkernel
 from ..runtime.run import Run
 
-# %% ../../nbs/05_models/03_products.ipynb #73647581
-MAX_DENSE = 2**24  # correlations that are kept as matrices: 134 MB
+# %% ../../nbs/05_models/03_products.ipynb #56ac1905
+MAX_DENSE = 2**26  # correlations that are kept as matrices: 537 MB
 _REMEMBERED = 256  # pairs for each column
 _MAX_REMEMBERED = 2**25
 

@@ -98,12 +98,16 @@ def exact_families(plain: TableModel, dag: Digraph) -> Sources:
                 sources[member] = sorted(weights.keys() - {member})
     return sources
 
-# %% ../../nbs/06_search/15_derived.ipynb #6889e873
+# %% ../../nbs/06_search/15_derived.ipynb #60eecfab
 _BRIEFLY = 0.1  # an effort
 
 
+_MOST_FACTORED = 3000  # columns, since the time is cubic
+
+
 def _is_narrow(plain: TableModel) -> bool:
-    return plain.d < len(plain.table.values) and len(plain.products.dense) > 0
+    dense = len(plain.products.dense) > 0
+    return plain.d < min(len(plain.table.values), _MOST_FACTORED) and dense
 
 
 def needs_second_look(plain: TableModel) -> bool:

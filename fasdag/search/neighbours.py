@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['NEAR', 'correlated', 'related', 'hidden_families']
 
-# %% ../../nbs/06_search/09_neighbours.ipynb #699a2f58
+# %% ../../nbs/06_search/09_neighbours.ipynb #3cd59986
 from collections.abc import Callable, Iterator
 from itertools import combinations, combinations_with_replacement
 from math import comb, expm1
@@ -13,10 +13,11 @@ from math import comb, expm1
 import numpy as np
 from numpy.typing import NDArray
 
-from ..graphs.digraphs import Bools, Floats, Ints
+from ..graphs.digraphs import Bools, Digraph, Floats, Ints
+from ..models.gaussian import regress
 from ..models.mixed import Callback, Scorer, family_costs
 from ..models.prices import Prices
-from ..models.products import Products
+from ..models.products import Products, matrix_of
 from ..runtime.kernels import kernel, subkernel
 from ..runtime.run import Run
 from .stepwise import PROMISING
@@ -74,18 +75,31 @@ class _Lists:
     def offer(self, tile: NDArray[np.float32], top: int, left: int) -> None:
         _enter_tile(tile, top, left, self.near, self.strength, self._least)
 
-# %% ../../nbs/06_search/09_neighbours.ipynb #badc6b77
+# %% ../../nbs/06_search/09_neighbours.ipynb #93040df6
 _TILE = 1536  # columns, whose products with as many others stay in the cache
+_LEAST_RESIDUAL = 1e-8  # below which single precision leaves only noise
 _TILE_WORK = 2e10  # multiplications between two looks at the clock
 
 
-def correlated(products: Products, prices: Prices, run: Run) -> Ints:
-    """For each node, those that are most correlated with it. -1 fills a short list."""
-    d, n = len(prices.rows), products.columns.shape[1]
-    Z = np.empty((d, n), dtype=np.float32)
-    np.multiply(
-        products.columns[:d], products.stretch[0, :d, None], out=Z, casting="same_kind"
-    )
+def _unit_residuals(products: Products, dag: Digraph) -> NDArray[np.float32]:
+    """A row for each node: what its parents leave of it, of length 1."""
+    from scipy.sparse import csr_array
+
+    Z = np.empty((dag.d, products.columns.shape[1]), dtype=np.float32)
+    stretch = products.stretch[0, : dag.d, None]
+    np.multiply(products.columns[: dag.d], stretch, out=Z, casting="same_kind")
+    if len(dag.tail):
+        fitted = regress(matrix_of(products), dag)
+        weights = fitted.weight.astype(np.float32), (dag.head, dag.tail)
+        Z -= csr_array(weights, shape=(dag.d, dag.d)) @ Z
+        Z *= np.maximum(fitted.residual, _LEAST_RESIDUAL)[:, None] ** -0.5
+    return Z
+
+# %% ../../nbs/06_search/09_neighbours.ipynb #43f65960
+def correlated(products: Products, prices: Prices, dag: Digraph, run: Run) -> Ints:
+    """For each node, those whose residuals under `dag` go best with its own, or -1."""
+    Z = _unit_residuals(products, dag)
+    d, n = Z.shape
     size = int(min(_TILE, max(64, (_TILE_WORK / n) ** 0.5)))
 
     def multiply(corner: tuple[int, int]) -> NDArray[np.float32]:

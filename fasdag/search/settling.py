@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Stage', 'settle', 'settle_on', 'settle_own', 'prove', 'lengthen']
 
-# %% ../../nbs/06_search/12_settling.ipynb #698c1c7f
+# %% ../../nbs/06_search/12_settling.ipynb #54baf711
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -28,11 +28,12 @@ from fasdag.search.problem import (
     general_problem,
     linear_problem,
     neighbours_of,
+    screened,
     solve,
 )
 from .subsets import SMALL, best_dag, local_costs
 
-# %% ../../nbs/06_search/12_settling.ipynb #f7301a0b
+# %% ../../nbs/06_search/12_settling.ipynb #ad870c83
 _AGAIN = 0.4  # the effort of a search that starts from a good graph
 
 
@@ -56,16 +57,24 @@ class Stage(NamedTuple):
         self.search.load(self.search.best)
         return np.argsort(self.search.state.position)
 
-    def under(self, model: TableModel) -> "Stage":
-        """Search again under another model. With no time left, nothing changes."""
+    def under(self, model: TableModel, briefly: bool = False) -> "Stage":
+        """Search again under another model. With no time left, nothing changes.
+
+        `briefly`, the nodes only choose again among their parents.
+        """
         run = self.search.run
         if run.stopped:
             return self
         problem = self.problem.with_model(model)
-        search = solve(problem, self.dag, _AGAIN * self.effort, run)
+        if briefly:
+            search = problem.annealer(run)
+            search.start(self.dag)
+        else:
+            search = solve(problem, self.dag, _AGAIN * self.effort, run)
         return self._replace(problem=problem, search=search)
 
-# %% ../../nbs/06_search/12_settling.ipynb #8cbc7794
+# %% ../../nbs/06_search/12_settling.ipynb #9d37ada5
+_FEW_CHANGED = 0.02  # of the nodes
 _ROWS_FOR_NOISE = 3  # for each node, to tell how much noise can be taken
 
 
@@ -76,7 +85,8 @@ def _with_scales(stage: Stage, plain: TableModel) -> Stage:
     ranked = fitting_ranks(model, plain.products, stage.dag)
     if np.array_equal(ranked, model.ranked):
         return stage
-    return stage.under(with_ranks(model, ranked, stage.search.run))
+    rescaled = with_ranks(model, ranked, stage.search.run)
+    return stage.under(rescaled, bool(np.mean(ranked != model.ranked) < _FEW_CHANGED))
 
 
 def _with_hidden_quantities(stage: Stage) -> Stage:
@@ -133,12 +143,14 @@ def _with_doubt(stage: Stage) -> Stage:
         stage = stage.under(replace(model, prices=prices))
     return stage
 
-# %% ../../nbs/06_search/12_settling.ipynb #8635c23b
+# %% ../../nbs/06_search/12_settling.ipynb #78feed1e
 def _lead(
     plain: TableModel, most: int | None, start: Digraph | None, effort: float, run: Run
 ) -> Stage:
     model = first_choices(plain, run)
     problem = linear_problem(model, most, run)
+    if problem.wide:
+        problem, start = screened(problem, start, run)
     stage = Stage(problem, solve(problem, start, effort, run), effort)
     if model.score != "auto" or run.stopped:
         return stage
