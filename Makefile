@@ -41,6 +41,7 @@ gpu: $(VENV)/.dev  ## Test and time the CUDA path
 	$(BIN)/python -m benchmarks gpu
 
 bench: $(VENV)/.dev  ## Compare with the peers; BENCH=--quick for a short run
+	$(PIP) --editable '.[peers]'
 	$(BIN)/python -m benchmarks $(BENCH)
 
 $(abspath .docs-env):

@@ -14,7 +14,8 @@ extras = {
     for key, value in settings.items()
     if key.endswith("_requirements")
 }
-extras["dev"] = sorted({package for extra in extras.values() for package in extra})
+# The peers that only benchmarks need stay out of `dev`: lingam holds SciPy back.
+extras["dev"] = sorted({x for name in extras if name != "peers" for x in extras[name]})
 
 setup(
     name=settings["lib_name"],
@@ -24,7 +25,7 @@ setup(
     long_description_content_type="text/markdown",
     keywords=settings["keywords"].split(),
     author=settings["author"],
-    license_expression=settings["license"],
+    license_expression=settings["license"] + " AND MIT",  # that of Cytoscape.js
     python_requires=">=" + settings["min_python"],
     packages=find_packages(include=["fasdag", "fasdag.*"]),
     package_data={"fasdag": ["py.typed"], "fasdag.graphs": ["web/*"]},

@@ -6,7 +6,9 @@ from importlib import import_module
 import click
 
 MODULES = {
-    "gaussian": "flop scaling",
+    "gaussian": "flop dense one_category scaling",
+    "truth": "independent worlds calibration",
+    "real": "known tiers seeds",
     "feedback": "fas_default fas_timed fas_exact fas_symmetric fas_small fas_scaling",
     "discrete": "agrum discrete_scores mixed_scores discrete_scaling",
     "score_files": "score_files article_one",

@@ -13,10 +13,8 @@ import pandas as pd
 
 import fasdag
 from benchmarks.harness import Row, isolated, peak_gigabytes, public_data, timed
-from fasdag.data.tables import as_table
 from fasdag.graphs.digraphs import Graph
-from fasdag.models.choosing import TableScore
-from fasdag.models.counting import DISCRETE
+from fasdag.models.counting import FORMULAS
 
 SEED = 100  # the search was tuned on other samples
 
@@ -60,15 +58,8 @@ def _networks(quick: bool) -> list[Path]:
 
 
 def _bic(frame: pd.DataFrame, graph: Graph) -> float:
-    table = as_table(frame)
-    score, index = (
-        TableScore(table, "bic", 1),
-        {name: i for i, name in enumerate(table.nodes)},
-    )
-    parents = ({index[u] for u in graph.pred[name] if u in index} for name in index)
-    return sum(
-        score.local(node, tuple(members)) for node, members in enumerate(parents)
-    )
+    varying = graph.subgraph(frame.columns[frame.nunique() > 1])
+    return fasdag.fit(varying, frame, score="bic").score
 
 
 def tabu(path: Path, seed: int = SEED) -> tuple[Graph, float]:
@@ -98,6 +89,7 @@ def agrum(quick: bool) -> Iterator[Row]:
             "network": path.name.split(".")[0],
             "nodes": frame.shape[1],
             "seconds": ours.seconds,
+            "two_cores_seconds": timed(fasdag.learn, frame, n_jobs=2).seconds,
             "agrum_seconds": seconds,
             "shd": fasdag.cpdag_shd(ours.result, truth),
             "agrum_shd": fasdag.cpdag_shd(theirs, truth),
@@ -113,7 +105,7 @@ def discrete_scores(quick: bool) -> Iterator[Row]:
         if frame.shape[1] < 300:
             nets = {
                 score: fasdag.learn(frame, fasdag.OrderSearch(score))
-                for score in DISCRETE
+                for score in FORMULAS
             }
             nets["gaps"] = fasdag.learn(
                 frame.mask(np.random.default_rng(0).random(frame.shape) < 0.1)

@@ -8,8 +8,13 @@ import networkx as nx
 import pandas as pd
 
 import fasdag
-from benchmarks.harness import Row, public_data, timed
+from benchmarks.harness import Row, isolated, public_data, timed
+from benchmarks.peers import boss, direct_lingam, pc
 from fasdag.graphs.digraphs import Graph
+
+
+_FEW_COLUMNS = 30  # that every peer can manage
+_PEER_SECONDS = 40
 
 
 def known_tables() -> Iterator[tuple[str, pd.DataFrame, Graph]]:
@@ -46,15 +51,27 @@ def _link_f1(found: Graph, truth: Graph) -> float:
 
 def quality(found: Graph, truth: Graph) -> Row:
     links = len(set(map(frozenset, found.edges)))
-    return {"links": links, "f1": arc_f1(found, truth), "link_f1": _link_f1(found, truth)}
+    return {
+        "links": links,
+        "f1": arc_f1(found, truth),
+        "link_f1": _link_f1(found, truth),
+    }
 
 
 def known(quick: bool) -> Iterator[Row]:
+    """The default, the plain score, and each peer that ends within its limit."""
     for name, table, truth in known_tables():
-        for score in ("auto",) if quick else ("auto", "bic"):
+        fasdag.learn(table.head(300))
+        for score in ("auto", "bic"):
             ours = timed(fasdag.learn, table, score=score)
-            yield {"table": name, "method": score, "seconds": ours.seconds} | quality(
-                claims(ours.result), truth
+            row = {"table": name, "method": score, "seconds": ours.seconds}
+            yield row | quality(claims(ours.result), truth)
+        for peer in () if quick else (boss, pc, direct_lingam):
+            small = table.shape[1] <= _FEW_COLUMNS
+            found = peer(table) if small else isolated(peer, table, limit=_PEER_SECONDS)
+            row = {"table": name, "method": peer.__name__}
+            yield row | (
+                {"seconds": found[1]} | quality(found[0], truth) if found else {}
             )
 
 
@@ -63,7 +80,9 @@ def tiers(quick: bool) -> Iterator[Row]:
     for path in public_data("tiers/[ap]*.csv.gz" if quick else "tiers/*.csv.gz"):
         name = path.name.split(".")[0]
         tier = dict(pd.read_csv(path.with_name(f"{name}.tiers.csv")).to_numpy()[:, :2])
-        ours = timed(fasdag.learn, fasdag.read_table(path))
+        table = fasdag.read_table(path)
+        fasdag.learn(table.head(300))
+        ours = timed(fasdag.learn, table)
         edges = ours.result.edges
         step = edges.target.map(tier) - edges.source.map(tier)
         yield {
@@ -90,6 +109,8 @@ def reversals(table: Any) -> Row:
 
 def seeds(quick: bool) -> Iterator[Row]:
     patterns = ["known/chamber.csv.gz", "tables/sachs/sachs.2005.continuous.txt.gz"]
-    patterns += [] if quick else ["tables/wide/Khan_xtrain.csv.gz", "known/sergio.csv.gz"]
+    patterns += (
+        [] if quick else ["tables/wide/Khan_xtrain.csv.gz", "known/sergio.csv.gz"]
+    )
     for path in (path for pattern in patterns for path in public_data(pattern)):
         yield {"table": path.name.split(".")[0]} | reversals(fasdag.read_table(path))

@@ -48,6 +48,12 @@ def _holed(table: pd.DataFrame) -> pd.DataFrame:
     return table.mask(np.random.default_rng(0).random(table.shape) < 0.1)
 
 
+def _asked(d: int) -> tuple[fasdag.Network, pd.DataFrame]:
+    """A network of categories and numbers, and its table."""
+    sim = fasdag.simulate(max(d, 6), degree=3, categorical=0.5, seed=100)
+    return fasdag.fit(sim.graph, sim.table), sim.table
+
+
 def _star(d: int) -> Any:
     graph = nx.star_graph(d).to_directed()
     nx.add_cycle(graph, range(1, d))
@@ -128,6 +134,15 @@ def _jobs() -> dict[str, tuple[int, Callable[[int], Any], Callable[[Any], Any]]]
             lambda t: fasdag.bootstrap(t, 50).consensus(),
         ),
         "estimator": (200, _table, lambda t: fasdag.DAGLearner().fit(t).score(t)),
+        "learn, skewed": (50, lambda d: np.exp(_table(d)), learn),
+        "learn, lags": (100, lambda d: _table(d), lambda t: learn(t, lags=2)),
+        "fit": (500, fasdag.simulate, lambda sim: fasdag.fit(sim.graph, sim.table)),
+        "sample": (200, _asked, lambda asked: asked[0].sample(1000)),
+        "query": (200, _asked, lambda asked: asked[0].query("x1", {"x2": "low"})),
+        "predict": (200, _asked, lambda asked: asked[0].predict(asked[1], "x1")),
+        "impute": (50, _asked, lambda asked: asked[0].impute(_holed(asked[1]))),
+        "log_likelihood": (200, _asked, lambda a: a[0].log_likelihood(a[1])),
+        "page": (200, lambda d: learn(_table(d)), lambda net: net.view().html),
         "simulate": (2000, int, fasdag.simulate),
         "cpdag_shd, hub": (
             10_000,
@@ -173,4 +188,4 @@ def _measure(name: str, quick: bool) -> list[Row]:
 
 def shapes(quick: bool) -> Iterator[Row]:
     for name in list(_jobs())[:: 9 if quick else 1]:
-        yield from isolated(_measure, name, quick, limit=90) or [{"job": name}]
+        yield from isolated(_measure, name, quick, limit=60) or [{"job": name}]

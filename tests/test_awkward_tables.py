@@ -197,4 +197,6 @@ def test_a_total_is_found_beside_a_much_smaller_part_and_among_gaps():
     table["total"] = 100 * table.x0 + table.x1
     holed = table.mask(rng.random(table.shape) < 0.05)
     for frame in (table, holed):
-        assert "'total' is an exact function of 'x0', 'x1'." in fasdag.learn(frame).notes
+        assert (
+            "'total' is an exact function of 'x0', 'x1'." in fasdag.learn(frame).notes
+        )

@@ -24,7 +24,9 @@ def with_block_missing(rng):
 
 def with_unknown_row(rng):
     table = pd.DataFrame(rng.normal(size=(5000, 8)))
-    table = table.assign(a=rng.choice(list("xyz"), 5000), b=rng.choice(list("xy"), 5000))
+    table = table.assign(
+        a=rng.choice(list("xyz"), 5000), b=rng.choice(list("xy"), 5000)
+    )
     table.loc[7, ["a", "b"]] = "unknown"
     return table
 
@@ -136,7 +138,9 @@ def test_many_rows_do_not_turn_a_noisy_mediator_into_arcs():
 def test_repeated_rows_of_categories_count_in_full():
     table = fasdag.simulate(8, 300, degree=3, categorical=1).table
     many = table.sample(200_000, replace=True, random_state=0)
-    assert fasdag.learn(many).edges.gain.max() > 100 * fasdag.learn(table).edges.gain.max()
+    assert (
+        fasdag.learn(many).edges.gain.max() > 100 * fasdag.learn(table).edges.gain.max()
+    )
 
 
 def test_the_confidence_ranks_links_and_is_about_right():

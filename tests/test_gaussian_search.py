@@ -42,7 +42,9 @@ def test_the_costs_that_annealing_carries_are_those_of_a_fresh_fit(seed, most):
     model, (dag, cost) = annealed(table, most, 0.1, seed)
     size = np.bincount(dag.head, minlength=25)
     residual = regress(model.products.dense[0], dag).residual
-    assert np.allclose(cost, 200 * np.log(residual) + model.prices.base * size, atol=1e-5)
+    assert np.allclose(
+        cost, 200 * np.log(residual) + model.prices.base * size, atol=1e-5
+    )
     assert size.max() <= (most or 24)
 
 

@@ -70,7 +70,9 @@ def test_files_of_every_format_version_open_whole(path):
     counts, again = saved.pop("counts", []), json.loads(net.to_json())
     assert {key: again[key] for key in saved} == saved | {"version": again["version"]}
     for family in counts:  # version 1 spread one imaginary row over each table
-        shape = [len(net.models[x].levels) for x in (*family["parents"], family["node"])]
+        shape = [
+            len(net.models[x].levels) for x in (*family["parents"], family["node"])
+        ]
         table = np.full(shape, 1 / np.prod(shape))
         table[tuple(family["cells"])] += family["counts"]
         table = table.reshape(-1, shape[-1])

@@ -104,7 +104,9 @@ def test_an_error_in_a_score_reaches_its_author():
 
 def test_learn_passes_its_settings_on():
     net = fasdag.learn(SIM.table, score="bic", penalty=3, max_parents=1, effort=2)
-    assert net.edges.equals(fasdag.learn(SIM.table, fasdag.OrderSearch("bic", 3, 1, 2)).edges)
+    assert net.edges.equals(
+        fasdag.learn(SIM.table, fasdag.OrderSearch("bic", 3, 1, 2)).edges
+    )
     with pytest.raises(fasdag.InputError, match="effort is not a setting"):
         fasdag.learn(SIM.table, "proximas", effort=2)
 
