@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import fasdag
-from fasdag.feedback import components, strategy
+from fasdag.feedback import components, sampler, strategy
 from fasdag.feedback.crew import Crew
 from fasdag.feedback.cycles import Separator
 from fasdag.feedback.greedy import RULES, greedy_order
@@ -324,6 +324,7 @@ def test_the_bound_is_close_on_a_ranking_too_large_to_prove():
 
 def test_threads_do_not_change_the_answer(monkeypatch):
     monkeypatch.setattr(strategy, "_budget", lambda arcs: 2e8)
+    monkeypatch.setattr(sampler, "_LARGE_COLOUR", 20_000)
     W = sparse.random_array((25_000, 25_000), density=2e-4, rng=0)
     one, *others = [fasdag.feedback_arc_set(W, n_jobs=n_jobs) for n_jobs in (1, 2, 3)]
     for other in others:

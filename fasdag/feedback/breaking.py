@@ -49,10 +49,10 @@ def _kept(arcs: ArcList, keep: Iterable[Any]) -> Bools:
     topological_order(graph.only(kept), arcs.names, "The arcs to keep")
     return kept
 
-# %% ../../nbs/04_feedback/24_breaking.ipynb #4ce251a4
+# %% ../../nbs/04_feedback/24_breaking.ipynb #05cc4e9d
 _NOTHING = 1e-300  # stands for a weight of zero, which a sparse matrix would drop
 _MINIMAL_ARCS = 500_000  # up to here every arc is tried, whatever that costs
-_MINIMAL_WORK = 40  # for each arc, beyond that
+_MINIMAL_WORK = 25  # for each arc, beyond that
 
 
 def _restore(graph: Digraph, order: Ints, thorough: bool, run: Run) -> Ints:

@@ -41,21 +41,22 @@ def _heat(W: Matrix) -> _Heat:
     cold = _COLD * float(np.quantile(W.data, 0.1))
     return _Heat(max(hot, cold), cold)
 
-# %% ../../nbs/04_feedback/13_cooling.ipynb #84dd2452
+# %% ../../nbs/04_feedback/13_cooling.ipynb #8bc5f504
 _SWEEPS = 4  # between two rounds of exchanges
 
 
-def _cool(sampler: Sampler, heat: _Heat, work: float, run: Run) -> None:
+def _cool(sampler: Sampler, heat: _Heat, work: float, budget: float, run: Run) -> None:
+    """Cool for `work` operations, of the sampler's whole `budget`."""
     began = sampler.work
     while (progress := (sampler.work - began) / work) < 1:
-        run.bar.show("annealing", progress)
+        run.bar.show("annealing", sampler.work / budget)
         for _ in range(_SWEEPS):
             if run.should_stop():
                 return
             sampler.sweep(heat.at(progress))
         sampler.exchange(_SWEEPS * sampler.sweep_work)
 
-# %% ../../nbs/04_feedback/13_cooling.ipynb #ff3125da
+# %% ../../nbs/04_feedback/13_cooling.ipynb #9fbb0437
 _COPIES = 32
 _WARM = 0.3  # of the hot temperature: the order stays, but its seam can heal
 _GENERATION_WORK = 250  # for each arc of each copy
@@ -76,7 +77,7 @@ def _rotate(sampler: Sampler, order: Ints, heat: _Heat, work: float, run: Run) -
         best[spent] = rng.permuted(best[spent], axis=1)
         lowest[spent] = np.inf
         sampler.place((best + rng.integers(d, size=(_COPIES, 1))) % d)
-        _cool(sampler, warm, _GENERATION_WORK * W.nnz * _COPIES, run)
+        _cool(sampler, warm, _GENERATION_WORK * W.nnz * _COPIES, work, run)
         position = sampler.orders().argsort(axis=1)
         lost = (position[:, tails(W)] > position[:, W.indices]) @ W.data
         idle = np.where(lost < lowest * (1 - _ROUNDING), 0, idle + 1)
@@ -85,7 +86,7 @@ def _rotate(sampler: Sampler, order: Ints, heat: _Heat, work: float, run: Run) -
         lowest[no_worse] = lost[no_worse]
     return np.argsort(best[lowest.argmin()])
 
-# %% ../../nbs/04_feedback/13_cooling.ipynb #ae464aa7
+# %% ../../nbs/04_feedback/13_cooling.ipynb #58206bab
 _FEWEST_GENERATIONS = 40
 _FROZEN = 0.25  # of the cold temperature, for one last sweep
 
@@ -101,7 +102,7 @@ def anneal_order(
         return _rotate(Sampler(W, _COPIES, rng, crew), order, heat, work, run)
     sampler = Sampler(W, 1, rng, crew)
     sampler.place(positions(order))
-    _cool(sampler, heat, work, run)
+    _cool(sampler, heat, work, work, run)
     if not run.stopped:
         sampler.sweep(_FROZEN * heat.cold)
         sampler.exchange(_SWEEPS * sampler.sweep_work)

@@ -26,7 +26,7 @@ from ..solvers.integer import TOLERANCE
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# %% ../../nbs/04_feedback/23_cuts.ipynb #e15affcb
+# %% ../../nbs/04_feedback/23_cuts.ipynb #50fc1669
 @dataclass(frozen=True, eq=False, repr=False)
 class Cut:
     """A feedback arc set. Without its `arcs`, every arc points forward in `order`.
@@ -49,7 +49,7 @@ class Cut:
 
     @cached_property
     def arcs(self) -> list[tuple[Any, ...]]:
-        """The removed arcs, as `(tail, head)`, or `(tail, head, key)` in a multigraph."""
+        """The removed arcs: `(tail, head)`, or `(tail, head, key)` in a multigraph."""
         removed = self._graph.only(self._removed)
         columns = [self._named(removed.tail), self._named(removed.head)]
         if self._keys:
@@ -109,7 +109,7 @@ class Cut:
         return _marked(self)
 
     def summary(self) -> str:
-        """What was removed, how good that is, from where, and which columns were used."""
+        """What was removed, how good that is, the tangles, and the columns used."""
         return "\n".join([_outcome(self), *_tangle_lines(self), self.note]).rstrip()
 
     def explain(self) -> str:
@@ -118,11 +118,11 @@ class Cut:
         return "\n".join(map(_reason, self.arcs, weights, self.cycles))
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """Draw the order, with the removed arcs in red. A large graph shows its tangles."""
+        """Draw the order, or a large graph's tangles, with the removed arcs in red."""
         return _plot(self, ax)
 
     def view(self) -> Page:
-        """A page to pan, zoom and search. It shows in Jupyter, and can `save` itself."""
+        """A page to pan, zoom and search, which shows in Jupyter and can `save`."""
         return _view(self)
 
     def __repr__(self) -> str:

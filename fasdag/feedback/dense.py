@@ -162,7 +162,7 @@ def _first_chains(
             break
     return chains
 
-# %% ../../nbs/04_feedback/14_dense.ipynb #6202543d
+# %% ../../nbs/04_feedback/14_dense.ipynb #e2becd92
 _HOT = 0.1  # times the spread of the first optima
 _COOLING = 0.9  # of that temperature is lost by the end
 _SWAPS = 10
@@ -172,7 +172,7 @@ _CHAIN_WORK = 5000  # for each cell of the matrix: what one more chain needs
 def wander_order(
     W: Matrix, order: Ints, work: float, rng: np.random.Generator, run: Run
 ) -> Ints:
-    """The best order after about `work` operations. `order` must lose a finite weight."""
+    """The best order after about `work` operations. `order` has a finite cost."""
     d = len(order)
     board = _board(capped(W, 2 * cost(W, order)))
     chains = _first_chains(board, order, _STARTS_SHARE * work, rng, run)

@@ -45,7 +45,7 @@ def lanes(cells: int, width: int) -> Lanes:
 def _whole_vectors(count: int) -> int:
     return -(-count // VECTOR) * VECTOR
 
-# %% ../../nbs/04_feedback/09_lanes.ipynb #2fe3f0b3
+# %% ../../nbs/04_feedback/09_lanes.ipynb #d055e782
 @subkernel
 def _load(
     graph: Adjacency,
@@ -56,7 +56,7 @@ def _load(
     count: int,
     k: int,
 ) -> None:
-    """Fill the lanes of `count` nodes from `first`, which have `k` neighbours at most."""
+    """Fill the lanes of `count` nodes from `first`, with up to `k` neighbours."""
     n = _whole_vectors(count)
     edges, pulls = space.edge[n : (k + 2) * n], space.pull[n : (k + 1) * n]
     for lane in range(n):
@@ -175,7 +175,7 @@ def _draw(space: Lanes, k: int, n: int) -> None:
             drawn[lane] = place if inside else drawn[lane]
             target[lane] -= chance
 
-# %% ../../nbs/04_feedback/09_lanes.ipynb #2259fbb9
+# %% ../../nbs/04_feedback/09_lanes.ipynb #42957a7f
 @kernel
 def move_batch(
     graph: Adjacency,
@@ -188,7 +188,7 @@ def move_batch(
     luck: Singles,
     temperature: float,
 ) -> None:
-    """Draw the positions of nodes `first..last-1`. The first has the most neighbours."""
+    """Draw the positions of nodes `first..last-1`, whose degrees fall."""
     count = last - first
     n = _whole_vectors(count)
     k = graph.start[2 * first + 2] - graph.start[2 * first]

@@ -101,14 +101,14 @@ def _pack(
                     quest.length[step] = np.inf
     return len(arcs)
 
-# %% ../../nbs/04_feedback/17_packing.ipynb #59a15c58
+# %% ../../nbs/04_feedback/17_packing.ipynb #d25b42f6
 _LENGTHS = (3, 4, 5, 6, 8, 12, np.inf)
 _ROOM = 24  # arcs of cycles, for each arc of the graph
 _LEAST_ROOM = 1 << 14
 _MOST_ROOM = 1 << 25  # about 400 MB in all, if it were ever filled
 _RESERVE = 0.3  # of a budget, for the last pass, which finds cycles most easily
 SEARCH_WORK = 3.0  # for each operation that a search counts
-_CACHED_NODES = 20_000  # beyond these a search waits for memory, ever longer
+_CACHED_NODES = 8000  # beyond these a search waits for memory, ever longer
 _LONGEST_WAIT = 5.0
 
 # %% ../../nbs/04_feedback/17_packing.ipynb #2b0a9a35

@@ -87,11 +87,11 @@ def _label(name: Hashable) -> str:
         return text
     return f"{text[: _LONGEST_LABEL // 4]}…{text[-3 * _LONGEST_LABEL // 4 :]}"
 
-# %% ../../nbs/04_feedback/01_pictures.ipynb #85b3a2f4
+# %% ../../nbs/04_feedback/01_pictures.ipynb #f386bfd9
 def draw_order(
     named: Named, order: Ints, removed: Bools | None = None, ax: "Axes | None" = None
 ) -> "Axes":
-    """Draw a graph in `order`. The arcs `removed`, or else the backward ones, are red."""
+    """Draw a graph in `order`, with the `removed` or the backward arcs in red."""
     from fasdag.graphs.drawing import new_axes
 
     names, graph = named

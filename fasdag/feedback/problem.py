@@ -63,12 +63,12 @@ def reweighted(W: Matrix, weight: Floats) -> Matrix:
     """The arcs of `W` with other weights. Those of weight zero stay in the matrix."""
     return type(W)((weight, W.indices, W.indptr), shape=W.shape)
 
-# %% ../../nbs/04_feedback/00_problem.ipynb #6f897f2b
+# %% ../../nbs/04_feedback/00_problem.ipynb #64476e9d
 @kernel
 def _ancestors_first(
     start: Ints, parent: Ints, wish: Ints, cursor: Ints, stack: Ints, order: Ints
 ) -> None:
-    """A depth-first search. `cursor` is each node's next parent, or -1 if it is unseen."""
+    """Search depth first. `cursor` is each node's next parent, or -1 if unseen."""
     placed = 0
     for root in wish:
         if cursor[root] >= 0:

@@ -100,7 +100,7 @@ class Reduced:
             order = lift(order)
         return order
 
-# %% ../../nbs/04_feedback/03_reductions.ipynb #ad7695b5
+# %% ../../nbs/04_feedback/03_reductions.ipynb #5d9228a0
 _FEW_SUBSETS = 1 << 12
 _GOOD_GAIN = 0.02  # of the nodes, in one turn
 _GAIN_FOR_AN_ARC = 1e-7  # a small graph's turns are cheap, so less gain will do
@@ -114,7 +114,7 @@ def _worth_a_turn(W: Matrix, sizes: Ints, enough: float) -> bool:
 
 
 def reduce(W: Matrix, run: Run, enough: float = _FEW_SUBSETS) -> Reduced:
-    """Apply the safe reductions. No nodes merge once there are `enough` subsets or less."""
+    """Apply the safe reductions. Merging ends when subsets are few `enough`."""
     W, sizes, lift = _split(_net(W))
     lifts = [lift]
     idle = 0

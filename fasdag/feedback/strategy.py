@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['FAS_METHODS', 'find_order']
 
-# %% ../../nbs/04_feedback/21_strategy.ipynb #ea027c07
+# %% ../../nbs/04_feedback/21_strategy.ipynb #5038e1b9
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -25,6 +25,7 @@ from .greedy import RULES, greedy_order
 from .problem import Matrix, backward, cost, finite, respect
 from .programs import PROGRAMS, Answer, solve_model
 from .reductions import reduce
+from .sampler import LARGE
 from .subsets import solve_tiny
 from ..graphs.digraphs import Ints
 from ..runtime.run import Run
@@ -41,11 +42,12 @@ _TIERS = [
 def _budget(arcs: int) -> float:
     return max(min(each * arcs, ceiling) for each, ceiling in _TIERS)
 
-# %% ../../nbs/04_feedback/21_strategy.ipynb #d72c300e
+# %% ../../nbs/04_feedback/21_strategy.ipynb #9b0bda47
 _Steps = Iterator[Callable[[], None]]
 _GLANCE = 3000  # operations for each arc
 _SOLVER_START = 1e7  # a solver can do nothing with less
 _MOST_PACKING = 15_000  # for each arc: more would hardly raise the bound
+_STUBBORN = 1.75  # times the search: a small graph that branching could not prove
 _NEAR_SHARE = 0.02
 _NEAR_ARCS = 20
 
@@ -55,7 +57,7 @@ def _is_near(part: Component) -> bool:
     removed = backward(part.W, part.order).sum()
     return bool(part.gap / part.cost < max(_NEAR_SHARE, _NEAR_ARCS / removed))
 
-# %% ../../nbs/04_feedback/21_strategy.ipynb #853cd093
+# %% ../../nbs/04_feedback/21_strategy.ipynb #c702ba03
 def _small_steps(part: Component, work: float, proving: float, solver: str) -> _Steps:
     glance = min(_GLANCE * part.W.nnz, work / 64)
     look = min(_SOLVER_START + 16 * glance, work / 2)
@@ -70,12 +72,9 @@ def _small_steps(part: Component, work: float, proving: float, solver: str) -> _
     if part.relaxed:
         yield partial(search, part, min(work, proving / 4))
         yield partial(branch, part, solver, proving)
-    yield partial(search, part, work)
+    yield partial(search, part, _STUBBORN * work if part.relaxed else work)
 
-# %% ../../nbs/04_feedback/21_strategy.ipynb #edf59796
-_LARGE = 50_000  # arcs
-
-
+# %% ../../nbs/04_feedback/21_strategy.ipynb #979d9599
 def _large_steps(part: Component, work: float, proving: float, solver: str) -> _Steps:
     yield partial(search_and_pack, part, work / 16, work / 64)
     yield partial(
@@ -87,7 +86,7 @@ def _large_steps(part: Component, work: float, proving: float, solver: str) -> _
 
 
 def _improve(part: Component, method: str, work: float, solver: str) -> None:
-    plan = _large_steps if part.W.nnz >= _LARGE else _small_steps
+    plan = _large_steps if part.W.nnz >= LARGE else _small_steps
     steps = plan(part, work, np.inf if method == "exact" else work, solver)
     for step in [partial(search, part, work)] if method == "anneal" else steps:
         if not part.gap or part.run.should_stop():
@@ -168,12 +167,12 @@ def _quickly(W: Matrix, run: Run) -> Answer:
         order = min(order, respect(W, W.data == np.inf, swept), key=partial(cost, W))
     return Answer(reduced.lift(order), cost(W, order))
 
-# %% ../../nbs/04_feedback/21_strategy.ipynb #4e79c302
+# %% ../../nbs/04_feedback/21_strategy.ipynb #72baf365
 FAS_METHODS = ("auto", "greedy", "anneal", "exact", *RULES, *PROGRAMS)
 
 
 def find_order(W: Matrix, method: str, form: str, solver: str, run: Run) -> Answer:
-    """A good order of `W` by one of `FAS_METHODS`, and how far from the best it may be."""
+    """A good order by one of `FAS_METHODS`, and how far from the best it may be."""
     if not W.nnz:
         return Answer(np.arange(W.shape[0]), 0.0)
     if method in PROGRAMS:

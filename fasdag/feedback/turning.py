@@ -107,7 +107,7 @@ class Limits(NamedTuple):
 
 TURNED, BLOCKED, CROWDED = range(3)
 
-# %% ../../nbs/04_feedback/06_turning.ipynb #38eb589f
+# %% ../../nbs/04_feedback/06_turning.ipynb #c7f64175
 @kernel
 def turn(
     graph: Adjacency,
@@ -117,7 +117,7 @@ def turn(
     allowance: float,
     limits: Limits,
 ) -> int:
-    """Turn a backward `arc`, if that breaks no more than `allowance` of other weight."""
+    """Turn a backward `arc`, if that breaks at most `allowance` of other weight."""
     head, tail = graph.head[arc], graph.tail[arc]
     keys = search.position[head], -search.position[tail]
     search.wall[0], search.wall[1] = limits.ceiling, -limits.floor

@@ -15,7 +15,7 @@ import numpy as np
 from ..graphs.digraphs import Floats
 from ..runtime.run import Run
 
-# %% ../../nbs/02_solvers/00_programs.ipynb #ca1cc9f3
+# %% ../../nbs/02_solvers/00_programs.ipynb #843eab6f
 class Row(NamedTuple):
     """`low <= sum(weights * x[variables]) <= high`. The weights are 1 by default."""
 
@@ -31,7 +31,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Program:
-    """Minimise `cost @ x` over binary `x`. A cost of inf fixes it at 0, and -inf at 1."""
+    """Minimise `cost @ x` over binary `x`. A cost of inf fixes a 0, and -inf a 1."""
 
     cost: Floats
     rows: Iterable[Row]
