@@ -9,9 +9,9 @@ import numpy as np
 import fasdag
 from benchmarks.harness import Row, isolated, peak_gigabytes, timed
 from fasdag.data.tables import as_table
+from fasdag.graphs.digraphs import Digraph, Floats, Graph, as_digraph
 from fasdag.models.choosing import plain_model
 from fasdag.models.fits import scored
-from fasdag.graphs.digraphs import Digraph, Floats, Graph, as_digraph
 from fasdag.runtime.run import Run
 
 GRAPHS = [

@@ -12,7 +12,6 @@ from benchmarks.harness import Row, isolated, public_data, timed
 from benchmarks.peers import boss, direct_lingam, pc
 from fasdag.graphs.digraphs import Graph
 
-
 _FEW_COLUMNS = 30  # that every peer can manage
 _PEER_SECONDS = 40
 
