@@ -17,6 +17,7 @@ MODULES = {
     "nonnegative": "poster_rows poster_nodes nonnegative_dagma",
     "workflow": "interventions resampling",
     "questions": "queries coverage chamber nhefs imputing held_out",
+    "series": "pcmci many_series hidden_factors",
     "reading": "reading",
     "shapes": "shapes",
     "startup": "startup",
