@@ -103,10 +103,11 @@ def _partial(corr: Floats, some: Ints, others: Ints, given: Ints) -> Floats:
     size = np.sqrt(left.diagonal().clip(1e-10))
     return np.asarray(left / size / size[:, None])[: len(some), len(some) :]
 
-# %% ../../nbs/05_models/19_misfit.ipynb #110c8fef
+# %% ../../nbs/05_models/19_misfit.ipynb #32a07ed0
 MOST_DOUBT = 0.2
 _USUAL = 1.15  # a clean table's average, since some weak arcs are always missed
 _CROWDED, _CROWDED_GAIN = 2, 3.0
+_ALIKE_LAGS = 6  # pairs of a series that are worth one, since its lags are so alike
 
 
 def doubt_of(model: TableModel, dag: Digraph, order: Ints) -> float:
@@ -122,5 +123,6 @@ def doubt_of(model: TableModel, dag: Digraph, order: Ints) -> float:
         gains = np.append(gains, np.full(crowd, _CROWDED_GAIN))
     if not len(gains):
         return 0.0
-    excess = gains.mean() - _USUAL - 2 * sqrt(2 / len(gains))
+    alike = _ALIKE_LAGS if model.table.lagged else 1
+    excess = gains.mean() - _USUAL - 2 * sqrt(2 * alike / len(gains))
     return MOST_DOUBT * float(np.clip(excess, 0, 1))

@@ -5,23 +5,23 @@
 # %% auto #0
 __all__ = ['CROWDED', 'A_FEW', 'Account', 'afresh', 'with_count', 'best_account']
 
-# %% ../../nbs/06_search/26_alternating.ipynb #42d1df3a
+# %% ../../nbs/06_search/26_alternating.ipynb #98df037e
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from ..graphs.digraphs import Digraph, Floats
 from ..models.builtin import TableModel
 from ..models.gaussian import DIAGONAL, regress
 from ..models.prices import own_inflation
 from ..models.products import from_matrices
+from ..models.residuals import sieve_of
 from ..runtime.run import Run
 from .factors import Factors, factor_cost, first_factors, refined, without
 from .problem import linear_problem, solve
 
-# %% ../../nbs/06_search/26_alternating.ipynb #e58c8311
+# %% ../../nbs/06_search/26_alternating.ipynb #a99fc9b4
 _LEAST_LEFT = 1e-9  # of a column's variance
 
 
@@ -34,11 +34,6 @@ class Account(NamedTuple):
     cost: float = np.inf
 
 
-def _sieve(dag: Digraph, weight: Floats) -> Any:
-    arcs = sparse.csc_array((weight, (dag.tail, dag.head)), shape=(dag.d, dag.d))
-    return sparse.eye_array(dag.d, format="csc") - arcs
-
-
 def _given_factors(corr: Floats, account: Account) -> Floats:
     """The covariance of the columns, with the factors held fixed."""
     weights, spread = account.factors.posterior()
@@ -49,7 +44,7 @@ def _given_factors(corr: Floats, account: Account) -> Floats:
     cov[np.diag_indices(len(cov))] += _LEAST_LEFT
     return np.asarray(cov)
 
-# %% ../../nbs/06_search/26_alternating.ipynb #8b1329e3
+# %% ../../nbs/06_search/26_alternating.ipynb #2cbe7c3f
 _BRIEFLY = 0.2  # an effort
 _MOST_REFITS = 4  # after each search
 _ROUNDS = 3  # of factor analysis, in each refit
@@ -75,7 +70,7 @@ def _searched(model: TableModel, account: Account, dearer: float, run: Run) -> D
 def _refitted(model: TableModel, account: Account) -> Account:
     """`account` with better weights and factors for the same graph."""
     corr, prices, dag = model.products.dense[0], model.prices, account.dag
-    sieve = _sieve(dag, regress(_given_factors(corr, account), dag).weight)
+    sieve = sieve_of(dag, regress(_given_factors(corr, account), dag).weight)
     left = sieve.T @ (sieve.T @ corr).T
     left[np.diag_indices(dag.d)] += _LEAST_LEFT
     factors = refined(left, account.factors, _ROUNDS)
@@ -92,7 +87,7 @@ def _turn(model: TableModel, account: Account, dearer: float, run: Run) -> Accou
             break
     return account
 
-# %% ../../nbs/06_search/26_alternating.ipynb #24ee12b7
+# %% ../../nbs/06_search/26_alternating.ipynb #e7704324
 _DEARER = 8, 4, 2, 1, 1  # times the price of an arc, in each turn
 
 
@@ -109,7 +104,7 @@ def afresh(model: TableModel, k: int, run: Run) -> Account:
     """An account with `k` factors, for a linear `model` with dense products."""
     empty = Digraph.from_arcs(model.d)
     factors = first_factors(model.products.dense[0], k, _FIRST_ROUNDS)
-    start = Account(empty, _sieve(empty, np.zeros(0)), factors)
+    start = Account(empty, sieve_of(empty, np.zeros(0)), factors)
     return _after(model, start, _DEARER if k else (1,), run)
 
 # %% ../../nbs/06_search/26_alternating.ipynb #f108fe45

@@ -57,12 +57,14 @@ class Baseline(NamedTuple):
         level = self.levels[self.clock.groups(unit)]
         return np.asarray(level + self.clock.terms(tick) @ self.weights)
 
-# %% ../../nbs/06_search/22_baselines.ipynb #a9d532aa
+# %% ../../nbs/06_search/22_baselines.ipynb #48a0b7fc
 _NEGLIGIBLE = 1e-7  # a singular value of the terms, beside the largest
 
 
 def _sums(Y: Floats, group: Ints, size: int) -> Floats:
     """The sum of the rows of `Y` in each of `size` groups."""
+    if size == 1:
+        return Y.sum(axis=0, keepdims=True)
     members = np.ones(len(Y)), group, np.arange(len(Y) + 1)
     return np.asarray(sparse.csc_array(members, shape=(size, len(Y))) @ Y)
 
@@ -153,9 +155,9 @@ def _with_trend(clock: Clock, timeline: Timeline, Y: Floats) -> Clock:
     ]
     return clock._replace(pieces=choices[np.argmin(costs, axis=0).max()])
 
-# %% ../../nbs/06_search/22_baselines.ipynb #48d06733
+# %% ../../nbs/06_search/22_baselines.ipynb #70124a67
 _BAND = 32  # neighbouring frequencies, that tell the height of the floor
-_SPIKE = 3.0  # above the log of the number of frequencies that were looked at
+_SPIKE = 2.0  # above the log of the number of frequencies that were looked at
 _SIDE = 16  # half cycles
 _TALLER = 12  # a spike, than the middle of a side
 _FEWEST_CYCLES = 2
@@ -185,7 +187,7 @@ def _spikes(left: Floats) -> Iterator[tuple[int, float]]:
         [band / (f + _EXACT) for band, f in zip(bands, floors, strict=True)]
     )
     height[:, : 2 * _FEWEST_CYCLES] = 0
-    columns, peaks = np.nonzero(height > log(len(left)) + _SPIKE)
+    columns, peaks = np.nonzero(height > log(left.size) + _SPIKE)
     tried = set()
     for place in np.argsort(-height[columns, peaks], kind="stable").tolist():
         column, peak = int(columns[place]), int(peaks[place])

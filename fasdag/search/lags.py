@@ -47,13 +47,12 @@ class Series(NamedTuple):
     fixed: Bools  # the nodes that never change within a unit
     original: Floats  # the values of the nodes, with their baseline
 
-# %% ../../nbs/06_search/24_lags.ipynb #47c422d2
+# %% ../../nbs/06_search/24_lags.ipynb #8da9a6d0
 _NOTHING_LEFT = 1e-7  # of a column's deviation
 
 
 def _fixed(X: Floats, timeline: Timeline) -> Bools:
-    starts = np.append(0, timeline.last[:-1] + 1)
-    varies = np.fmin.reduceat(X, starts) < np.fmax.reduceat(X, starts)
+    varies = np.fmin.reduceat(X, timeline.first) < np.fmax.reduceat(X, timeline.first)
     return np.asarray(~varies.any(axis=0))
 
 
@@ -80,7 +79,7 @@ def _without_timers(series: Series) -> Series:
         original=series.original[:, ~timers],
     )
 
-# %% ../../nbs/06_search/24_lags.ipynb #b5e0e618
+# %% ../../nbs/06_search/24_lags.ipynb #a7c7be27
 def as_series(
     frame: pd.DataFrame,
     time: Hashable,
@@ -102,6 +101,7 @@ def as_series(
     table.values[:, table.columns] = X - timing.baseline.at(
         timeline.unit, timeline.tick
     )
+    table = table.with_rows(table.values)
     return _without_timers(Series(table, timeline, timing, fixed, X))
 
 # %% ../../nbs/06_search/24_lags.ipynb #e28e0719
@@ -173,7 +173,7 @@ def chosen_lags(series: Series, lags: Any, run: Run) -> int:
     table = unrolled(series, min(_MOST_LAGS, deepest, affordable))
     return _lags_used(table, OrderSearch(effort=_BRIEFLY).fit(table, run))
 
-# %% ../../nbs/06_search/24_lags.ipynb #78d35b4b
+# %% ../../nbs/06_search/24_lags.ipynb #d5c9e628
 _REMEMBERED = 3  # times the lags
 
 
@@ -202,11 +202,12 @@ def _recent(series: Series, lags: int) -> Floats:
     kept = back < length
     recent[timeline.unit[kept], length - 1 - back[kept]] = X[kept]
     # The first steps have nothing to be drawn from, and take the latest known values.
-    latest = pd.DataFrame(X).groupby(timeline.unit).last()
-    typical = np.where(
-        series.table.arity, np.nanmedian(X, axis=0) // 1, np.nanmean(X, 0)
-    )
-    filling = np.where(latest.isna(), typical, latest)[:, None]
+    places = np.where(np.isnan(X), -1, np.arange(len(X))[:, None])
+    latest = np.maximum.reduceat(places, timeline.first)
+    mean = series.table.mean[series.table.columns]
+    filling = np.take_along_axis(X, latest, axis=0)
+    typical = np.where(series.table.arity, mean.round(), mean)
+    filling = np.where(latest < 0, typical, filling)[:, None]
     early = (np.arange(length) < lags)[:, None] | series.fixed
     return np.where(np.isnan(recent) & early, filling, recent)
 
@@ -228,6 +229,6 @@ def history_of(series: Series, lags: int) -> History:
         recent=_recent(series, lags),
         timing=series.timing,
         fixed=named(series.fixed),
-        whole=named(~(X % 1 > 0).any(axis=0)),
+        whole=named(~(np.floor(X) < X).any(axis=0)),
         unsigned=named(~(X < 0).any(axis=0)),
     )

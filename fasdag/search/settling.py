@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Stage', 'settle', 'settle_on', 'settle_own', 'prove', 'lengthen']
 
-# %% ../../nbs/06_search/12_settling.ipynb #54baf711
+# %% ../../nbs/06_search/12_settling.ipynb #d8830d4d
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,9 +16,10 @@ from ..models.builtin import TableModel
 from ..models.choosing import crooked_nodes, first_choices, full_model, with_ranks
 from ..models.features import Features
 from ..models.misfit import MOST_DOUBT, doubt_of, fitting_ranks
-from ..models.ordinal import rounding_noise
+from ..models.ordinal import counting_noise, rounding_noise
 from ..models.own import OwnModel
 from ..models.repeats import memory_of, whitened
+from ..models.residuals import crooked_residuals
 from ..runtime.run import Run
 from .annealer import Annealer
 from .annealing import cool
@@ -73,7 +74,7 @@ class Stage(NamedTuple):
             search = solve(problem, self.dag, _AGAIN * self.effort, run)
         return self._replace(problem=problem, search=search)
 
-# %% ../../nbs/06_search/12_settling.ipynb #9d37ada5
+# %% ../../nbs/06_search/12_settling.ipynb #d0ad980e
 _FEW_CHANGED = 0.02  # of the nodes
 _ROWS_FOR_NOISE = 3  # for each node, to tell how much noise can be taken
 
@@ -96,10 +97,12 @@ def _with_hidden_quantities(stage: Stage) -> Stage:
     possible = (
         len(model.products.dense) == 1 and len(table.values) > _ROWS_FOR_NOISE * model.d
     )
-    if not len(ratings) or not possible:
+    if not possible or not model.ranked.any():
         return stage
-    noise = np.zeros(model.d)
+    noise = counting_noise(table) * model.ranked * linked
     noise[ratings] = rounding_noise(table, ratings)
+    if not noise.any():
+        return stage
     behind = stage.under(model.corrected(noise))
     return behind if len(behind.dag.tail) < len(stage.dag.tail) else stage
 
@@ -143,7 +146,7 @@ def _with_doubt(stage: Stage) -> Stage:
         stage = stage.under(replace(model, prices=prices))
     return stage
 
-# %% ../../nbs/06_search/12_settling.ipynb #78feed1e
+# %% ../../nbs/06_search/12_settling.ipynb #1f5263fa
 def _lead(
     plain: TableModel, most: int | None, start: Digraph | None, effort: float, run: Run
 ) -> Stage:
@@ -159,16 +162,19 @@ def _lead(
     return _with_doubt(_whitened(stage))
 
 
-def _crooked(model: TableModel) -> Bools:
+def _crooked(model: TableModel, dag: Digraph) -> Bools:
     if model.score == "auto" and not model.whitened:
-        return crooked_nodes(model)
+        crooked = crooked_nodes(model)
+        if model.table.lagged and crooked.any():
+            crooked &= crooked_residuals(model, dag)
+        return crooked
     return ~model.unordered & (model.score == "basis")
 
 
 def _finish(lead: Stage, run: Run) -> Stage:
     model, dag = lead.model, lead.dag
     careful = model.score == "auto"
-    crooked = _crooked(model)
+    crooked = _crooked(model, dag)
     counted = model.unordered & (careful or model.table.arity.max() > 2)
     if run.stopped or not (crooked | counted).any():
         return lead
@@ -199,7 +205,7 @@ def settle(
     problem, start = general_problem(model, most, model.unordered, start, run)
     return Stage(problem, solve(problem, start, effort, run), effort)
 
-# %% ../../nbs/06_search/12_settling.ipynb #dbba7f58
+# %% ../../nbs/06_search/12_settling.ipynb #c9946ca1
 def settle_on(plain: TableModel, dag: Digraph, run: Run) -> TableModel:
     """The model that the score of `plain` arrives at, if the graph is `dag`."""
     model = first_choices(plain, run)
@@ -207,7 +213,7 @@ def settle_on(plain: TableModel, dag: Digraph, run: Run) -> TableModel:
         return model
     if model.score == "auto" and model.ranked.any():
         model = with_ranks(model, fitting_ranks(model, plain.products, dag), run)
-    crooked = _crooked(model)
+    crooked = _crooked(model, dag)
     if not (crooked | model.unordered).any():
         return model
     return full_model(model, crooked | neighbours_of(dag, crooked), run)

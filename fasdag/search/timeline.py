@@ -17,7 +17,7 @@ from ..data.tables import column_names, name_key
 from ..graphs.digraphs import Floats, Ints
 from ..runtime.errors import InputError, locate
 
-# %% ../../nbs/06_search/21_timeline.ipynb #f925ad9b
+# %% ../../nbs/06_search/21_timeline.ipynb #8bab5c7c
 class Step(NamedTuple):
     """The time from one tick to the next."""
 
@@ -36,6 +36,11 @@ class Timeline(NamedTuple):
     names: tuple[Hashable, ...]  # of the unit's column and the time's, or None
     labels: tuple[Hashable, ...]  # of the units
     ends: Floats  # the last time of each unit; a date counts seconds since 1970
+
+    @property
+    def first(self) -> Ints:
+        """The first row of each unit."""
+        return np.flatnonzero(np.diff(self.unit, prepend=-1))
 
     @property
     def last(self) -> Ints:
