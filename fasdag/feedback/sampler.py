@@ -99,7 +99,7 @@ def _stretches(position: Ints, rng: np.random.Generator) -> list[list[Limits]]:
 def _between(floor: float, ceiling: float) -> Limits:
     return Limits(float(floor), float(ceiling), finest=1.0, patience=_PATIENCE)
 
-# %% ../../nbs/04_feedback/12_sampler.ipynb #c5612dc7
+# %% ../../nbs/04_feedback/12_sampler.ipynb #3ad2e95e
 LARGE = 50_000  # arcs: below this, waking a thread costs more than it saves
 _LARGE_COLOUR = 100_000  # likewise, the neighbours of all the nodes of one colour
 _CELL_WORK = 2.5  # to load, weigh and draw one cell of a batch
@@ -108,6 +108,7 @@ _TURN_WORK = 6.0  # for each operation that `turn` counts
 _SCAN_WORK = 4.0  # for each arc, to see whether it is worth a try
 _SPARE_LUCK = 1 << 14  # each sweep reads one table of luck, from a random start
 _FIRST_REACH = 0.1  # of the whole order, for an arc of the mean weight
+_LOCAL_REACH = 0.33  # beyond this, too many of the arcs to try would cross a cut
 _LEAST_CHANGE, _MOST_CHANGE = 0.1, 4.0  # so that one odd round cannot upset the reach
 _OVERRUN = 3  # times its work, at which a round of exchanges is cut short
 _ENDLESS = 1e30  # a reach that takes in every arc
@@ -122,7 +123,7 @@ def _space(layout: Layout) -> Lanes:
     rows, width = batch_shapes(layout)
     return lanes(int((rows * width).max()), WIDEST)
 
-# %% ../../nbs/04_feedback/12_sampler.ipynb #bd1f3005
+# %% ../../nbs/04_feedback/12_sampler.ipynb #99616fea
 class Sampler:
     """Some `copies` of an order of `W`, whose weights are at most 1."""
 
@@ -143,6 +144,7 @@ class Sampler:
         self._fine = np.empty(d)  # the positions, while arcs are turned
         self._turners = [turner(self._fine) for _ in range(2 if self._large else 1)]
         self._reach = _FIRST_REACH * END / W.data.mean()
+        self._local_reach = _LOCAL_REACH * END / W.data.mean()
 
     def place(self, position: Ints) -> None:
         """Spread each copy evenly, in the order that its row of `position` gives."""
@@ -175,7 +177,8 @@ class Sampler:
     def exchange(self, work: float) -> None:
         """Try some backward arcs, and set the reach so that this takes about `work`."""
         whole = [[_between(-1, END)]]
-        tasks = _stretches(self._position, self.rng) if self._large else whole
+        local = self._large and self._reach < self._local_reach
+        tasks = _stretches(self._position, self.rng) if local else whole
         arcs = self.layout.graph, self.layout.weight
         most = _OVERRUN * work / _TURN_WORK / len(tasks)
 

@@ -42,12 +42,13 @@ _TIERS = [
 def _budget(arcs: int) -> float:
     return max(min(each * arcs, ceiling) for each, ceiling in _TIERS)
 
-# %% ../../nbs/04_feedback/21_strategy.ipynb #9b0bda47
+# %% ../../nbs/04_feedback/21_strategy.ipynb #f3f70398
 _Steps = Iterator[Callable[[], None]]
 _GLANCE = 3000  # operations for each arc
 _SOLVER_START = 1e7  # a solver can do nothing with less
 _MOST_PACKING = 15_000  # for each arc: more would hardly raise the bound
 _STUBBORN = 1.75  # times the search: a small graph that branching could not prove
+_REST = 0.75  # of the search, after the earlier steps
 _NEAR_SHARE = 0.02
 _NEAR_ARCS = 20
 
@@ -57,7 +58,7 @@ def _is_near(part: Component) -> bool:
     removed = backward(part.W, part.order).sum()
     return bool(part.gap / part.cost < max(_NEAR_SHARE, _NEAR_ARCS / removed))
 
-# %% ../../nbs/04_feedback/21_strategy.ipynb #c702ba03
+# %% ../../nbs/04_feedback/21_strategy.ipynb #6126a0de
 def _small_steps(part: Component, work: float, proving: float, solver: str) -> _Steps:
     glance = min(_GLANCE * part.W.nnz, work / 64)
     look = min(_SOLVER_START + 16 * glance, work / 2)
@@ -72,7 +73,7 @@ def _small_steps(part: Component, work: float, proving: float, solver: str) -> _
     if part.relaxed:
         yield partial(search, part, min(work, proving / 4))
         yield partial(branch, part, solver, proving)
-    yield partial(search, part, _STUBBORN * work if part.relaxed else work)
+    yield partial(search, part, work * (_STUBBORN if part.relaxed else _REST))
 
 # %% ../../nbs/04_feedback/21_strategy.ipynb #979d9599
 def _large_steps(part: Component, work: float, proving: float, solver: str) -> _Steps:
