@@ -13,9 +13,11 @@ PUBLIC = sorted(set(dir(fasdag)) - {"__version__"})
 
 
 @pytest.mark.parametrize("name", PUBLIC)
-def test_the_examples_run(name, tmp_path, monkeypatch):
+def test_each_name_has_an_example_that_runs(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     imported = {"fasdag": fasdag, "np": np, "nx": nx, "pd": pd}
     runner = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE)
-    for test in doctest.DocTestFinder().find(getattr(fasdag, name), globs=imported):
+    tests = doctest.DocTestFinder().find(getattr(fasdag, name), globs=imported)
+    assert any(test.examples for test in tests), "it needs an example"
+    for test in tests:
         assert not runner.run(test).failed

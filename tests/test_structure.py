@@ -7,6 +7,7 @@ import json
 import re
 import sys
 
+import pytest
 from helpers import ROOT, run
 
 import fasdag
@@ -24,6 +25,9 @@ PARTS = [
     "results",
     "workflow",
 ]
+
+
+CHAPTERS = sorted(ROOT.glob("nbs/*/*.ipynb"))
 
 
 def imports():
@@ -54,15 +58,44 @@ def test_modules_import_only_from_earlier_parts_and_never_in_a_cycle():
             ), module
 
 
-def test_every_chapter_was_run_without_an_error():
-    for path in ROOT.glob("nbs/*/*.ipynb"):
-        cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
-        kinds = {
-            output["output_type"]
-            for cell in cells
-            for output in cell.get("outputs", [])
-        }
-        assert "error" not in kinds and path.stat().st_size < 400_000, path
+def shows_something(cell):
+    """Whether running a cell must leave an output."""
+    source = "".join(cell["source"])
+    if cell["cell_type"] != "code" or re.search(r"#\| *(eval: *false|notest)", source):
+        return False
+    statements = ast.parse(source).body
+    for statement in statements:
+        if re.match(r"print\(|[\w, ()]* = plt\.subplots\(", ast.unparse(statement)):
+            return True
+    last = statements[-1] if statements else None
+    value = isinstance(last, ast.Expr) and not isinstance(last.value, ast.Call)
+    return value and not source.rstrip().endswith(";")
+
+
+def faults_of(cells):
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    faults = ["an error" for output in outputs if output["output_type"] == "error"]
+    unrun = [cell for cell in cells if shows_something(cell) and not cell["outputs"]]
+    faults += ["".join(cell["source"])[-60:] for cell in unrun]
+    return faults if outputs else [*faults, "no output at all"]
+
+
+@pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
+def test_every_chapter_was_run_without_an_error(path):
+    cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
+    assert not faults_of(cells) and path.stat().st_size < 400_000
+
+
+def test_a_chapter_that_was_not_run_is_noticed():
+    cells = json.loads(CHAPTERS[0].read_text(encoding="utf-8"))["cells"]
+    assert faults_of([cell | {"outputs": []} for cell in cells])
+    unrun = {"cell_type": "code", "source": ["print(1)"], "outputs": []}
+    assert faults_of([*cells, unrun])
+
+
+def test_half_of_the_chapters_have_a_picture():
+    drawn = ["image/" in path.read_text(encoding="utf-8") for path in CHAPTERS]
+    assert 2 * sum(drawn) >= len(drawn)
 
 
 def test_import_loads_nothing_heavy():
@@ -76,7 +109,8 @@ def test_every_public_name_is_there_and_documented():
     cells = json.loads((ROOT / "nbs/api.ipynb").read_text(encoding="utf-8"))["cells"]
     page = "".join(line for output in cells[-1]["outputs"] for line in output["text"])
     assert all(
-        inspect.getdoc(getattr(fasdag, name)) in page for name in fasdag.__all__
+        inspect.getdoc(getattr(fasdag, name)).partition(">>>")[0] in page
+        for name in fasdag.__all__
     ), "rerun it"
 
 

@@ -34,7 +34,7 @@ from .layers import Layers, Widened, checked, narrowed, own_arcs, widened
 from .learning import fit_method
 from .methods import Method, as_method, settings_of
 
-# %% ../../nbs/10_workflow/01_bootstrap.ipynb #172860dd
+# %% ../../nbs/10_workflow/01_bootstrap.ipynb #7cfe0a18
 _MANY_UNITS = 20
 
 
@@ -47,7 +47,7 @@ def _blocks(wide: Widened) -> Ints | None:
     present, block = np.unique(units, return_inverse=True)
     if len(present) >= _MANY_UNITS:
         return np.asarray(block)
-    return np.arange(len(units)) // round(len(units) ** (1 / 3))
+    return np.asarray(np.arange(len(units)) // round(len(units) ** (1 / 3)))
 
 
 def _rows(
