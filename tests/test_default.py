@@ -168,3 +168,15 @@ def test_exact_and_the_bootstrap_share_the_care():
     assert not arcs(fasdag.learn(X, "exact"))
     assert not arcs(fasdag.bootstrap(X, 10).consensus(0.2))
     assert len(fasdag.learn(X, score="bic").edges) >= 7
+
+
+@pytest.mark.parametrize("noise", ["gumbel", "exponential"])
+def test_directions_from_lopsided_noise_are_right(noise):
+    right = []
+    for seed in range(12):
+        sim = fasdag.simulate(10, 1000, degree=3, noise=noise, seed=seed)
+        net = fasdag.learn(sim.table)
+        oriented = net.edges[net.edges.oriented]
+        decided = set(zip(oriented.source, oriented.target, strict=True)) & net.reversible
+        right += [sim.graph.has_edge(*arc) for arc in decided]
+    assert len(right) > 25 and np.mean(right) > 0.88

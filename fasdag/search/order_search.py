@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['OrderSearch']
 
-# %% ../../nbs/06_search/20_order_search.ipynb #39a889ad
+# %% ../../nbs/06_search/20_order_search.ipynb #0dd19922
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
@@ -26,6 +26,7 @@ from .confidence import chains_of, confidence_of, pooled
 from .directions import is_required, oriented_arcs, settled_arcs
 from .score_files import fit_sets, search_sets
 from .settling import Stage, lengthen, prove, settle, settle_own
+from .straightening import straightened
 from .subsets import SMALL
 from .tables import Terms, fit_table
 
@@ -60,7 +61,7 @@ def _with_confidence(stage: Stage, run: Run) -> Fit:
     oriented = oriented_arcs(model, fit.dag, linked, along)
     return replace(fit, confidence=confidence, oriented=oriented)
 
-# %% ../../nbs/06_search/20_order_search.ipynb #610941c8
+# %% ../../nbs/06_search/20_order_search.ipynb #dc69529b
 @dataclass(frozen=True)
 class OrderSearch:
     """Anneal over orders of the variables, for the graph with the best score.
@@ -101,7 +102,7 @@ class OrderSearch:
         if not isinstance(self.score, str | None):
             own = OwnModel(plain, self.score)
             return scored(own, settle_own(own, self.max_parents, effort, run))
-        stage = settle(plain, self.max_parents, effort, run)
+        stage = straightened(settle(plain, self.max_parents, effort, run))
         proved = prove(stage)
         if not proved and run.time_limit is not None and self.effort is None:
             lengthen(stage)
