@@ -25,18 +25,15 @@ from .moves import Heat, moves, sweep
 from .selection import Chooser, node_codes
 from .wishes import ANY, EARLIER, NO_FURTHER, TIE, grant
 
-# %% ../../nbs/06_search/06_annealer.ipynb #82d4feb0
-SLACK = 6.5
+# %% ../../nbs/06_search/06_annealer.ipynb #9d95a824
+SLACK = 6.5  # prices above its best gap, at which a walk gives up
 _ROOM = 128  # families for each node, between two clearings of the list
-_MOST_ROOM = 2**20
+_MOST_ROOM = 2**20  # in all, beyond a few for each node, to bound the memory
 _UNCHANGED_SHARE = 0.25  # of the nodes with no new family, that wish again in a round
 
-
-class Annealer:
-    """A search for the DAG of least cost. `best` is always an answer.
-
-    Only `active` nodes move and wish, and only `usable` ones are wished for.
-    """
+# %% ../../nbs/06_search/06_annealer.ipynb #bf23ffd5
+class _Workspace:
+    """The current graph of a search, the best so far, and the kernels' tables."""
 
     def __init__(
         self,
@@ -61,8 +58,60 @@ class Annealer:
     def work(self) -> int:
         return int(self.chooser.work[0])
 
+    def load(self, saved: Snapshot) -> None:
+        room = min(_ROOM * self.d, _MOST_ROOM + 4 * self.d)
+        self.state, self.families = restore(saved, self._code, room)
+        self._moves = moves(self.d, room)
+        self._wished_by = np.zeros(self.d, dtype=np.uint64)  # keys of families
+        self._place()
+
+    def _place(self) -> None:
+        place(self.state, self.families, self.rng.random(self.d))
+
+    def now(self) -> Snapshot:
+        return snapshot(self.state, self.families)
+
+# %% ../../nbs/06_search/06_annealer.ipynb #92e0a27e
+class _Batches(_Workspace):
+    """Runs the kernels over the nodes, in a random order."""
+
+    def sweep(self, temperature: float, slack: float = SLACK) -> None:
+        heat = Heat(self.price, float(temperature), float(slack))
+        luck = self.rng.random((self.d, 2))
+
+        def batch(nodes: Ints) -> int:
+            graph = self.state, self.families, self._moves
+            return sweep(self.chooser, *graph, nodes, luck[-len(nodes) :], heat)
+
+        self._visit(np.flatnonzero(self.active), batch)
+
+    def _grant(self, nodes: Ints, reach: int) -> None:
+        def batch(nodes: Ints) -> int:
+            return grant(
+                self.chooser, self.state, self.families, nodes, self.usable, reach
+            )
+
+        self._visit(nodes, batch)
+
+    def _visit(self, nodes: Ints, batch: Callable[[Ints], int]) -> None:
+        nodes = self.rng.permutation(nodes)
+        while len(nodes) and not self.run.should_stop():
+            nodes = nodes[batch(nodes) :]
+            if not has_room(self.families):
+                position, wished_by = self.state.position, self._wished_by
+                self.load(self.now())
+                self.state.position[:] = position
+                self._wished_by = wished_by
+
+# %% ../../nbs/06_search/06_annealer.ipynb #7e7ff017
+class Annealer(_Batches):
+    """A search for the DAG of least cost. `best` is always an answer.
+
+    Only `active` nodes move and wish, and only `usable` ones are wished for.
+    """
+
     def start(self, dag: Digraph | None = None, order: Ints | None = None) -> None:
-        """Begin from `dag` or the required arcs, with parents along `order` if given."""
+        """Begin from `dag` or the required arcs, and add parents along any `order`."""
         self.best = unscored(dag or self.chooser.prices.rules.required_graph())
         self.load(self.best)
         self._grant(np.arange(self.d), NO_FURTHER)
@@ -71,13 +120,6 @@ class Annealer:
             self._grant(np.flatnonzero(self.active), EARLIER)
         self._place()
         self.best = self.now()
-
-    def load(self, saved: Snapshot) -> None:
-        room = min(_ROOM * self.d, _MOST_ROOM + 4 * self.d)
-        self.state, self.families = restore(saved, self._code, room)
-        self._moves = moves(self.d, room)
-        self._wished_by = np.zeros(self.d, dtype=np.uint64)  # keys of families
-        self._place()
 
     def rewind(self) -> None:
         """Go back to the best graph."""
@@ -88,9 +130,6 @@ class Annealer:
         """Move each node once, with no wishes, and draw a new order."""
         self.sweep(temperature)
         self._place()
-
-    def now(self) -> Snapshot:
-        return snapshot(self.state, self.families)
 
     def round(
         self,
@@ -112,34 +151,3 @@ class Annealer:
         if cost < self.best.total - TIE:
             self.best = self.now()
         return cost
-
-    def sweep(self, temperature: float, slack: float = SLACK) -> None:
-        heat = Heat(self.price, float(temperature), float(slack))
-        luck = self.rng.random((self.d, 2))
-
-        def batch(nodes: Ints) -> int:
-            graph = self.state, self.families, self._moves
-            return sweep(self.chooser, *graph, nodes, luck[-len(nodes) :], heat)
-
-        self._visit(np.flatnonzero(self.active), batch)
-
-    def _grant(self, nodes: Ints, reach: int) -> None:
-        def batch(nodes: Ints) -> int:
-            return grant(
-                self.chooser, self.state, self.families, nodes, self.usable, reach
-            )
-
-        self._visit(nodes, batch)
-
-    def _place(self) -> None:
-        place(self.state, self.families, self.rng.random(self.d))
-
-    def _visit(self, nodes: Ints, batch: Callable[[Ints], int]) -> None:
-        nodes = self.rng.permutation(nodes)
-        while len(nodes) and not self.run.should_stop():
-            nodes = nodes[batch(nodes) :]
-            if not has_room(self.families):
-                position, wished_by = self.state.position, self._wished_by
-                self.load(self.now())
-                self.state.position[:] = position
-                self._wished_by = wished_by

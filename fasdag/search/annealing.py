@@ -8,16 +8,19 @@ __all__ = ['HOT', 'melt', 'cool', 'freeze', 'reheat']
 # %% ../../nbs/06_search/07_annealing.ipynb #d249ab53
 from .annealer import SLACK, Annealer
 
-# %% ../../nbs/06_search/07_annealing.ipynb #a162ac36
-HOT, _COOL, _COLD = 2.0, 0.15, 0.001  # in prices of an arc
-_WORK = 5e7  # for each node in a phase, and a hundred times that to begin with
+# %% ../../nbs/06_search/07_annealing.ipynb #c3bb802e
+HOT = 2.0  # prices of an arc: a move that costs an arc or two is often taken
+_COOL = 0.15  # such a move is rare
+_COLD = 0.001  # only moves that cost nothing are left
+_WORK = 5e7  # operations for each node in a phase
+_HEAD_START = 100  # nodes' worth of work that even the smallest table gets
 _PROGRESS = 0.05  # prices for each node, that a hot round must gain
 _PATIENCE = 2  # rounds
 
 
 def _limit(search: Annealer, effort: float) -> float:
     """The count of operations at which a phase that begins now must end."""
-    return search.work + effort * _WORK * (search.d + 100)
+    return search.work + effort * _WORK * (search.d + _HEAD_START)
 
 
 def _show(search: Annealer, stage: str, done: float) -> None:
@@ -26,7 +29,8 @@ def _show(search: Annealer, stage: str, done: float) -> None:
 
 def melt(search: Annealer, effort: float) -> None:
     limit = _limit(search, effort)
-    lowest, idle = search.best.total, 0
+    lowest = search.best.total
+    idle = 0
     while idle < _PATIENCE and search.work < limit and not search.run.stopped:
         _show(search, "settling", 0)
         cost = search.round(HOT, sweeps=2)
@@ -34,14 +38,16 @@ def melt(search: Annealer, effort: float) -> None:
         idle = 0 if gained else idle + 1
         lowest = min(lowest, cost)
 
-# %% ../../nbs/06_search/07_annealing.ipynb #1411bff7
-_ROUNDS, _SWEEPS = 10, 3  # of cooling at an effort of 1, and in each of those rounds
+# %% ../../nbs/06_search/07_annealing.ipynb #14a016b9
+_ROUNDS = 10  # of cooling, at an effort of 1
+_SWEEPS = 3  # in each of those rounds
 
 
 def cool(
     search: Annealer, effort: float, hot: float = HOT, slack: float = SLACK
 ) -> None:
-    began, limit = search.work, _limit(search, effort)
+    began = search.work
+    limit = _limit(search, effort)
     done = 0.0
     while done < 1 - 1e-9 and not search.run.stopped:
         _show(search, "cooling", done)

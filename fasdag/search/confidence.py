@@ -17,8 +17,8 @@ from .families import Snapshot
 from .problem import Problem, solve
 from .settling import Stage
 
-# %% ../../nbs/06_search/13_confidence.ipynb #43615076
-_SAMPLES = 10
+# %% ../../nbs/06_search/13_confidence.ipynb #f45fffd5
+_SAMPLES = 10  # graphs from each chain, which tell a share to a tenth
 _WARM = 0.25  # prices
 
 
@@ -55,10 +55,11 @@ def agreement(dag: Digraph, samples: list[Digraph]) -> Agreement:
     along = share(dag.tail * dag.d + dag.head)
     return Agreement(along + share(dag.head * dag.d + dag.tail), along)
 
-# %% ../../nbs/06_search/13_confidence.ipynb #c573e119
+# %% ../../nbs/06_search/13_confidence.ipynb #ef975428
 _STRAYING = 0.03  # the share of the links that a sample lacks
+_SAME_PLACE = _STRAYING / 3  # and that the ends of chains which agree may lack
 _FIRST_STREAMS, _LATER_STREAMS = range(1, 3), range(3, 7)
-_CHAIN_WORK = 5e9  # operations for all further chains: a few seconds
+_CHAIN_WORK = 5e9  # operations for all further chains, at an effort of 1
 
 
 def _lacking(dag: Digraph, samples: list[Digraph]) -> float:
@@ -85,13 +86,13 @@ def chains_of(stage: Stage, run: Run) -> list[Chain]:
     for streams in (_FIRST_STREAMS, _LATER_STREAMS):
         paid = [stream for stream in streams if stream <= affordable]
         chains += run.map(lambda stream: sampled(_restarted(stage, stream, run)), paid)
-        if _lacking(dag, [chain.best.dag for chain in chains]) < _STRAYING / 3:
+        if _lacking(dag, [chain.best.dag for chain in chains]) < _SAME_PLACE:
             break
     return chains
 
-# %% ../../nbs/06_search/13_confidence.ipynb #bd809ce9
+# %% ../../nbs/06_search/13_confidence.ipynb #84e87acb
 _BEHIND = 0.5  # prices for each few links, at which a chain's weight falls by e
-_FEW = 3
+_FEW = 3  # links: about one corner of a graph
 
 
 def pooled(dag: Digraph, chains: list[Chain], price: float) -> Agreement:
@@ -105,8 +106,9 @@ def pooled(dag: Digraph, chains: list[Chain], price: float) -> Agreement:
         weights.append(np.exp(-behind / (_BEHIND * price * (1 + differing / _FEW))))
     return Agreement(*np.average(shares, axis=0, weights=weights))
 
-# %% ../../nbs/06_search/13_confidence.ipynb #1e6af1c7
-_INTERCEPT, _PER_ODDS, _PER_GAIN = 1.75, 0.68, 0.25
+# %% ../../nbs/06_search/13_confidence.ipynb #147a7a3b
+_INTERCEPT, _PER_ODDS, _PER_GAIN = 1.75, 0.68, 0.25  # of that regression
+_LEAST_MARGIN = 0.5  # prices, so that a gain of 0 has a logarithm
 _IN_DOUBT = 2.5  # log-odds that are lost if doubt makes up the whole price
 _UNSEEN = 0.05  # of a share: half a sample, either way
 
@@ -114,7 +116,7 @@ _UNSEEN = 0.05  # of a share: half a sample, either way
 def confidence_of(linked: Floats, gain: Floats, problem: Problem) -> Floats:
     """The chance that each link is true. `gain` is in units of the score."""
     odds = (linked + _UNSEEN) / (1 - linked + _UNSEEN)
-    margin = 0.5 + np.maximum(2 * gain / problem.price, 0)
+    margin = _LEAST_MARGIN + np.maximum(2 * gain / problem.price, 0)
     evidence = _INTERCEPT + _PER_ODDS * np.log(odds) + _PER_GAIN * np.log(margin)
     evidence -= _IN_DOUBT * (1 - problem.model.prices.base / problem.price)
     return np.asarray(1 / (1 + np.exp(-evidence)))

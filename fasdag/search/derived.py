@@ -44,13 +44,13 @@ def _derived_member(
 
     return max(free, key=claim, default=None)
 
-# %% ../../nbs/06_search/15_derived.ipynb #6ec2fc33
+# %% ../../nbs/06_search/15_derived.ipynb #2d076ee5
 _MARGIN = 3  # nats
 _SHORT = 8  # members of a relation
 _SINGLE = 3e-6  # a residual, as a share of the spread of the terms
 _DOUBLE = 1e-11  # and as a share of their size
 _NO_WEIGHT = 1e-5  # of a parent that only came along
-_ROWS = 2000
+_ROWS = 2000  # evenly spread, which are plenty to show a residual
 
 
 def _is_telling(values: Floats, members: int, d: int) -> bool:

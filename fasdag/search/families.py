@@ -115,7 +115,7 @@ def unscored(dag: Digraph) -> Snapshot:
     by_head = dag.only(np.argsort(dag.head, kind="stable"))
     return Snapshot(by_head, np.full(dag.d, np.inf))
 
-# %% ../../nbs/06_search/03_families.ipynb #3b26a778
+# %% ../../nbs/06_search/03_families.ipynb #b51d2e98
 @kernel
 def _load(
     state: State, families: Families, pools: Ints, start: Ints, cost: Floats
@@ -127,14 +127,14 @@ def _load(
         f = record(families, pools[start[node] :], state.queue[:k], cost[node])
         adopt(state, families, f)
 
-
+# %% ../../nbs/06_search/03_families.ipynb #bec6890f
 _PARENTS = 8  # that a family usually has room for
 
 
 def restore(
     saved: Snapshot, code: NDArray[np.uint64], room: int
 ) -> tuple[State, Families]:
-    """The graph of `saved`, not yet placed, with room for about `room` more families."""
+    """The graph of `saved`, not yet placed, with room for about `room` families."""
     d = saved.dag.d
     entries = 4 * (len(saved.dag.tail) + d) + _PARENTS * room
     families = Families(
@@ -160,13 +160,14 @@ def restore(
     _load(state, families, pools, first + np.arange(d + 1), saved.cost)
     return state, families
 
-# %% ../../nbs/06_search/03_families.ipynb #28f06266
+# %% ../../nbs/06_search/03_families.ipynb #896986ba
 @subkernel
 def mark_descendants(state: State, node: int) -> int:
     """Mark `node` and its descendants, and list them in `queue`. Returns how many."""
     state.queue[0] = node
     state.marked[node] = True
-    done, count = 0, 1
+    done = 0
+    count = 1
     while done < count:
         arc = state.first_arc[np.uint32(state.queue[done])]
         done += 1
@@ -179,11 +180,12 @@ def mark_descendants(state: State, node: int) -> int:
                 count += 1
     return count
 
-# %% ../../nbs/06_search/03_families.ipynb #880fb46e
+# %% ../../nbs/06_search/03_families.ipynb #412c9fbf
 @kernel
 def place(state: State, families: Families, luck: Floats) -> None:
     """Space the nodes evenly along a random topological order. `luck` is uniform."""
-    d, ready = len(luck), 0
+    d = len(luck)
+    ready = 0  # sources, which are listed in `queue`
     waiting = state.position  # until a node is placed, its parents that are not
     for node in range(d):
         waiting[node] = len(parents_of(families, state.family[node]))

@@ -19,7 +19,10 @@ from ..models.gaps import Family, redraw
 from ..runtime.run import Run
 from .settling import settle, settle_on
 
-# %% ../../nbs/06_search/16_filling.ipynb #0df2aa22
+# %% ../../nbs/06_search/16_filling.ipynb #e2c5e2a6
+_SWEEPS = 4  # over the gaps, so that those in one row come to agree
+
+
 class Filled(NamedTuple):
     table: Table  # with no missing cell
     seen: Bools | None  # None if every cell was
@@ -38,11 +41,8 @@ def _refill(X: Floats, model: TableModel, dag: Digraph, first: bool, run: Run) -
     rng = np.random.default_rng([run.seed, len(dag.tail), first])
     redraw(X, ~model.seen, families, model.table.arity, _SWEEPS, rng, run)
 
-
-_SWEEPS = 4
-
-# %% ../../nbs/06_search/16_filling.ipynb #992946a2
-_ROUNDS = 4
+# %% ../../nbs/06_search/16_filling.ipynb #0d72062f
+_ROUNDS = 4  # of fitting and drawing
 _DRAFT = 0.2  # an effort
 
 

@@ -71,7 +71,7 @@ def moves(d: int, room: int) -> Moves:
         edge=np.empty(gaps),
     )
 
-# %% ../../nbs/06_search/04_moves.ipynb #f6f54425
+# %% ../../nbs/06_search/04_moves.ipynb #67b66b31
 @subkernel
 def _next_relative(
     state: State, families: Families, own: int, step: int, at: float
@@ -92,7 +92,7 @@ def _next_relative(
                 found, nearest = parent, state.position[np.uint32(parent)]
     return found
 
-
+# %% ../../nbs/06_search/04_moves.ipynb #355a529d
 @subkernel
 def _reverse(
     chooser: Chooser, families: Families, marked: Bools, upper: int, lower: int
@@ -106,9 +106,10 @@ def _reverse(
         record(families, chooser.pool, chooser.chosen[:k], cost)
     return first
 
-# %% ../../nbs/06_search/04_moves.ipynb #2bede02d
+# %% ../../nbs/06_search/04_moves.ipynb #a3eaf0cb
 BATCH = 10**8  # operations between two looks at the clock
-_STEP_WORK = 100
+_LONGEST_WALK = 10 * BATCH  # so that one hub cannot hold up the clock
+_STEP_WORK = 100  # operations that a remembered reversal counts for
 
 
 class Heat(NamedTuple):
@@ -118,7 +119,7 @@ class Heat(NamedTuple):
     temperature: float
     slack: float
 
-
+# %% ../../nbs/06_search/04_moves.ipynb #a78d6d27
 @subkernel
 def _walk(
     chooser: Chooser,
@@ -135,7 +136,7 @@ def _walk(
     at = state.position[node]
     others = lowest = 0.0  # the change in the others' costs, and the least in all
     slack = (heat.slack + len(parents_of(families, home))) * heat.price
-    deadline = chooser.work[0] + 10 * BATCH
+    deadline = chooser.work[0] + _LONGEST_WALK
     while True:
         relative = _next_relative(state, families, own, step, at)
         at = state.position[relative] if relative >= 0 else (step + 1) / 2
@@ -164,8 +165,9 @@ def _walk(
         others += families.cost[gaps.passed[gap]] - families.cost[theirs]
         chooser.work[0] += _STEP_WORK
 
-# %% ../../nbs/06_search/04_moves.ipynb #be03086f
+# %% ../../nbs/06_search/04_moves.ipynb #26c920a2
 _NARROW = 1e-9  # a gap that has no room for another position
+_INSET = 0.01  # of a gap, kept free at each end so that no two positions are equal
 
 
 @kernel
@@ -193,7 +195,8 @@ def sweep(
         gap = first + draw_gap(changes, gaps.edge[:0], temperature, luck[i, 0])
         width = gaps.edge[gap + 1] - gaps.edge[gap]
         if width > _NARROW:
-            state.position[node] = gaps.edge[gap] + width * (0.01 + 0.98 * luck[i, 1])
+            share = _INSET + (1 - 2 * _INSET) * luck[i, 1]
+            state.position[node] = gaps.edge[gap] + width * share
             for crossed in range(gap, home, 1 if gap < home else -1):
                 adopt(state, families, gaps.passed[crossed])
             if gap != home:

@@ -75,9 +75,10 @@ class _Lists:
     def offer(self, tile: NDArray[np.float32], top: int, left: int) -> None:
         _enter_tile(tile, top, left, self.near, self.strength, self._least)
 
-# %% ../../nbs/06_search/09_neighbours.ipynb #93040df6
+# %% ../../nbs/06_search/09_neighbours.ipynb #f6342a6c
 _TILE = 1536  # columns, whose products with as many others stay in the cache
 _LEAST_RESIDUAL = 1e-8  # below which single precision leaves only noise
+_LEAST_TILE = 64  # columns, below which a product of matrices is slow
 _TILE_WORK = 2e10  # multiplications between two looks at the clock
 
 
@@ -95,12 +96,12 @@ def _unit_residuals(products: Products, dag: Digraph) -> NDArray[np.float32]:
         Z *= np.maximum(fitted.residual, _LEAST_RESIDUAL)[:, None] ** -0.5
     return Z
 
-# %% ../../nbs/06_search/09_neighbours.ipynb #43f65960
+# %% ../../nbs/06_search/09_neighbours.ipynb #29f92766
 def correlated(products: Products, prices: Prices, dag: Digraph, run: Run) -> Ints:
     """For each node, those whose residuals under `dag` go best with its own, or -1."""
     Z = _unit_residuals(products, dag)
     d, n = Z.shape
-    size = int(min(_TILE, max(64, (_TILE_WORK / n) ** 0.5)))
+    size = int(min(_TILE, max(_LEAST_TILE, (_TILE_WORK / n) ** 0.5)))
 
     def multiply(corner: tuple[int, int]) -> NDArray[np.float32]:
         top, left = corner
@@ -114,11 +115,13 @@ def correlated(products: Products, prices: Prices, dag: Digraph, run: Run) -> In
         run.bar.show("correlating", (done + 1) / len(corners))
     return lists.near
 
-# %% ../../nbs/06_search/09_neighbours.ipynb #959b3c7b
+# %% ../../nbs/06_search/09_neighbours.ipynb #8f2a0f9d
 _TASKS = 16  # into which the nodes are dealt, for the threads
+_TASK_NODES = 32  # in a task of a large table, which bounds its tile
+_SHORT = 3.0  # prices that a listed pair may fall short by
 _NO_PARENTS = np.zeros(0, dtype=np.int32)
 
-
+# %% ../../nbs/06_search/09_neighbours.ipynb #f94f1456
 def related(
     scorer: Callable[[], Scorer | Callback],
     prices: Prices,
@@ -147,7 +150,7 @@ def related(
         return tile
 
     lists = _Lists(d, -_SHORT * prices.base)
-    tasks = np.array_split(nodes, max(_TASKS, len(nodes) // 32))
+    tasks = np.array_split(nodes, max(_TASKS, len(nodes) // _TASK_NODES))
     tasks = [task for task in tasks if len(task)]
     for done, tile in enumerate(run.map(rate_all, tasks)):
         for row, node in enumerate(tasks[done].tolist()):
@@ -155,11 +158,9 @@ def related(
         run.bar.show("scoring pairs", (done + 1) / len(tasks))
     return lists.near, lists.strength
 
-
-_SHORT = 3.0  # prices
-
-# %% ../../nbs/06_search/09_neighbours.ipynb #c43e122f
-_CALLS_FOR_ALL, _CALLS_FOR_LONERS = 300, 2500
+# %% ../../nbs/06_search/09_neighbours.ipynb #3c533bbe
+_CALLS_FOR_ALL = 300  # of the scorer: so few that every node may be tried
+_CALLS_FOR_LONERS = 2500  # past which the trial would outlast the search
 
 
 def hidden_families(

@@ -30,7 +30,7 @@ from .straightening import straightened
 from .subsets import SMALL
 from .tables import Terms, fit_table
 
-# %% ../../nbs/06_search/20_order_search.ipynb #d7cf63b3
+# %% ../../nbs/06_search/20_order_search.ipynb #089b4813
 def _member(model: TableModel, dag: Digraph) -> Digraph:
     """The one DAG that stands for all those that `model` cannot tell from `dag`."""
     return canonical(dag, settled_arcs(model.table, dag)) if model.equivalent else dag
@@ -49,7 +49,7 @@ def _trimmed(model: TableModel, dag: Digraph) -> Fit:
             return fit
         dag = dag.only((loss == 0) | (loss > worst[dag.head]))
 
-
+# %% ../../nbs/06_search/20_order_search.ipynb #835f94f9
 def _with_confidence(stage: Stage, run: Run) -> Fit:
     model, price = stage.model, stage.problem.price
     chains = chains_of(stage, run)

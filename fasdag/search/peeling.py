@@ -48,7 +48,7 @@ def _degree(K: Floats, v: int, left: int, enough: float) -> float:
         total += min(K[v, u] ** 2 / (K[v, v] * K[-1, u]), enough)
     return total
 
-# %% ../../nbs/06_search/08_peeling.ipynb #d00f4809
+# %% ../../nbs/06_search/08_peeling.ipynb #d5a09292
 @subkernel
 def _take_out(K: Floats, v: int, left: int) -> None:
     """Marginalise `v`, and move the last of the `left` nodes into its place."""
@@ -64,7 +64,7 @@ def _take_out(K: Floats, v: int, left: int) -> None:
             row[w] -= share * gone[w]
         K[-1, u] = row[u]
 
-
+# %% ../../nbs/06_search/08_peeling.ipynb #d2842b50
 @kernel
 def _peel(
     K: Floats,

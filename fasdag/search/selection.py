@@ -20,7 +20,7 @@ from ..models.products import slot_of
 from ..runtime.kernels import subkernel, version
 from .stepwise import Regression, choose
 
-# %% ../../nbs/06_search/02_selection.ipynb #75863556
+# %% ../../nbs/06_search/02_selection.ipynb #c76568ef
 def node_codes(d: int) -> NDArray[np.uint64]:
     return np.random.default_rng(0).integers(2**64, size=d, dtype=np.uint64)
 
@@ -43,10 +43,10 @@ class Selection(NamedTuple):
     place: Ints
     answer: Floats
 
-
+# %% ../../nbs/06_search/02_selection.ipynb #79b24382
 Chooser: TypeAlias = Regression | Selection
 _REMEMBERED = 2048  # families for each node
-_MAX_REMEMBERED = 2**23
+_MAX_REMEMBERED = 2**23  # in all, which take 128 MB
 
 
 def selection(
@@ -73,9 +73,9 @@ def selection(
         answer=np.empty(d + 2),
     )
 
-# %% ../../nbs/06_search/02_selection.ipynb #a5dec9c7
-_TIE = 1e-6
-_LOOKUP_WORK = 30
+# %% ../../nbs/06_search/02_selection.ipynb #0bfbc37c
+_TIE = 1e-6  # costs that differ by less are equal
+_LOOKUP_WORK = 30  # operations that a look in the hash table counts for
 
 
 @subkernel
@@ -87,7 +87,7 @@ def _key_of(chooser: Selection, k: int) -> np.uint64:
         key += chooser.code[chooser.parents[i]]
     return key
 
-
+# %% ../../nbs/06_search/02_selection.ipynb #d61722df
 @subkernel
 def _best_addition(
     chooser: Selection, k: int, first: int, last: int
@@ -119,8 +119,8 @@ def _best_addition(
             best, lowest = chooser.place[i], chooser.answer[i]
     return best, lowest
 
-# %% ../../nbs/06_search/02_selection.ipynb #8f4279d0
-_REFINING_WORK = 20_000
+# %% ../../nbs/06_search/02_selection.ipynb #ea25f20c
+_REFINING_WORK = 20_000  # operations, since refining reads the rows
 
 
 @subkernel

@@ -18,153 +18,224 @@ from ..graphs.digraphs import Bools, Floats, Ints
 from ..runtime.kernels import inlined, kernel
 from ..runtime.run import Run
 
-# %% ../../nbs/06_search/18_set_annealing.ipynb #095ff8f0
+# %% ../../nbs/06_search/18_set_annealing.ipynb #ab6fe43e
 class _Sets(NamedTuple):
+    """`LocalScores` with an index, and an order. A *pair* is a node and one user."""
+
     first: Ints
     score: Floats
     parents: Ints
-    users: Ints  # the pairs `users[v]:users[v + 1]` are the nodes that have `v` in some set
-    user: Ints  # each pair's node,
-    start: Ints  # and its sets with `v` in them, best first: `holder[start[pair]:start[pair + 1]]`
-    holder: Ints
+    pairs: Ints  # those of node `v` are `pairs[v]:pairs[v + 1]`
+    user: Ints  # of each pair
+    start: Ints  # of each pair's part of `holder`
+    holder: Ints  # the user's sets that hold the node, best first
     position: Floats  # with a last entry of -1, for the filling of `parents`
     chosen: Ints  # each node's best set at these positions
-
-
-class _Events(NamedTuple):
-    edge: Floats  # where each happens, from index 1
-    loss: Floats
-    rank: Ints
-    node: Ints  # whose set changes,
-    before: Ints  # from this
-    after: Ints  # to this
-    cost: Floats
-
-
-@inlined
-def _fits(s: _Sets, row: int, limit: float) -> bool:
-    """Whether every member of a set stands before `limit`."""
-    fits = True
-    for j in range(s.parents.shape[1]):
-        fits &= s.position[np.uint32(s.parents[row, j])] < limit
-    return fits
-
-
-@inlined
-def _note(
-    s: _Sets, e: _Events, k: int, at: float, node: int, before: int, after: int
-) -> int:
-    e.edge[k + 1], e.loss[k], e.rank[k] = at, s.score[before] - s.score[after], k
-    e.node[k], e.before[k], e.after[k] = node, before, after
-    return k + 1
-
-# %% ../../nbs/06_search/18_set_annealing.ipynb #1674858f
-@kernel
-def _events(s: _Sets, e: _Events, v: int, margin: float) -> tuple[int, int]:
-    """List the events. Returns their number, and the number of sets that were read."""
-    here, k, read, floor = s.position[v], 0, 0, s.score[s.chosen[v]] - margin
-    for pair in range(s.users[v], s.users[v + 1]):
-        u = s.user[pair]
-        now, limit = s.chosen[u], s.position[u]
-        if s.holder[s.start[pair]] > now:
-            continue
-        if here < limit:
-            s.position[v], row = np.inf, now
-            while not _fits(s, row, limit):
-                row += 1
-            k, read = (
-                _note(s, e, k, limit, u, now, row) if row > now else k,
-                read + row - now + 1,
-            )
-            continue
-        s.position[v] = -1
-        for row in s.holder[s.start[pair] : s.start[pair + 1]]:
-            read += 1
-            if row > now:
-                break
-            if _fits(s, row, limit):
-                k, floor = (
-                    _note(s, e, k, limit, u, row, now),
-                    floor - s.score[row] + s.score[now],
-                )
-                break
-    s.position[v], limit, better = here, 2.0, -1
-    for row in range(s.first[v], s.first[v + 1]):
-        read += 1
-        if _fits(s, row, limit) and s.score[row] > -np.inf:
-            k = _note(s, e, k, limit, v, row, better) if better >= 0 else k
-            better, limit = row, -1.0
-            for u in s.parents[row]:
-                limit = max(limit, s.position[u])
-            if limit < 0 or s.score[row] < floor:
-                break
-    e.edge[0], e.edge[k + 1], e.before[k] = max(limit, 0), 1, better
-    return k, read + s.users[v + 1] - s.users[v]
-
-# %% ../../nbs/06_search/18_set_annealing.ipynb #2e887821
-@kernel
-def _sweep(s: _Sets, e: _Events, first: int, luck: Floats, temperature: float) -> int:
-    """Move one node for each row of `luck`. Returns the work done."""
-    work = 0
-    for i in range(len(luck)):
-        v = (first + i) % len(s.chosen)
-        k, read = _events(s, e, v, 16 * temperature)
-        sort_events(e.edge[1:], e.rank[:k], e.loss)
-        e.cost[0], s.chosen[v] = 0, e.before[k]
-        for j in range(k):
-            e.cost[j + 1], e.edge[j + 1] = (
-                e.cost[j] + e.loss[j],
-                max(e.edge[j + 1], e.edge[0]),
-            )
-        gap = draw_gap(e.cost[: k + 1], e.edge, temperature, luck[i, 0])
-        for j in range(k):
-            event = e.rank[j]
-            if j < gap or e.node[event] != v:
-                s.chosen[e.node[event]] = e.after[event] if j < gap else e.before[event]
-        share = 1e-3 + 0.998 * luck[i, 1]
-        s.position[v] = e.edge[gap] + share * (e.edge[gap + 1] - e.edge[gap])
-        work += 60 + 25 * k + read * s.parents.shape[1]
-    return work
-
-# %% ../../nbs/06_search/18_set_annealing.ipynb #03d93b21
-def with_fallback(scores: LocalScores) -> LocalScores:
-    """`scores` with an empty set for every node."""
-    lacking = np.setdiff1d(
-        np.arange(scores.d), scores.node[scores.parents[:, 0] == scores.d]
-    )
-    ends = scores.first[lacking + 1]
-    first = scores.first + np.searchsorted(lacking, np.arange(scores.d + 1))
-    score = np.insert(scores.score, ends, -np.inf)
-    parents = np.insert(scores.parents, ends, scores.d, 0)
-    return LocalScores(scores.names, first, score, parents, scores.scope)
 
 
 def _index(scores: LocalScores) -> _Sets:
     row, place = np.nonzero(scores.parents < scores.d)
     member = scores.parents[row, place]
     by_member = np.argsort(member, kind="stable")
-    holder, member, user = (
-        row[by_member],
-        member[by_member],
-        scores.node[row[by_member]],
-    )
-    start = np.flatnonzero(
-        np.diff(member.astype(int) * scores.d + user, prepend=-1, append=-2)
-    )
-    users = np.searchsorted(member[start[:-1]], np.arange(scores.d + 1))
-    state = np.full(scores.d + 1, -1.0), np.empty(scores.d, dtype=np.int64)
+    holder = row[by_member]
+    member = member[by_member]
+    user = scores.node[holder]
+    pair = member.astype(int) * scores.d + user
+    start = np.flatnonzero(np.diff(pair, prepend=-1, append=-2))
     return _Sets(
-        scores.first,
-        scores.score,
-        scores.parents,
-        users,
-        user[start[:-1]],
-        start,
-        holder,
-        *state,
+        first=scores.first,
+        score=scores.score,
+        parents=scores.parents,
+        pairs=np.searchsorted(member[start[:-1]], np.arange(scores.d + 1)),
+        user=user[start[:-1]],
+        start=start,
+        holder=holder,
+        position=np.full(scores.d + 1, -1.0),
+        chosen=np.empty(scores.d, dtype=np.int64),
     )
 
-# %% ../../nbs/06_search/18_set_annealing.ipynb #f268c3d9
+
+def _arrange(sets: _Sets, order: Ints) -> None:
+    """Space the nodes evenly between 0 and 1."""
+    sets.position[: len(order)] = (positions(order) + 0.5) / len(order)
+
+# %% ../../nbs/06_search/18_set_annealing.ipynb #59bece1e
+class _Events(NamedTuple):
+    """What changes as the mover goes from the front to the back."""
+
+    edge: Floats  # where each happens, from index 1
+    loss: Floats
+    rank: Ints  # the events' numbers, which are sorted along with `edge` and `loss`
+    node: Ints  # whose set changes,
+    before: Ints  # from this
+    after: Ints  # to this
+    cost: Floats  # of each gap
+
+
+def _no_events(d: int) -> _Events:
+    room = 2 * d + 2  # passing a node brings at most one event of each kind
+    edge, loss, cost = np.empty((3, room))
+    rank, node, before, after = np.empty((4, room), dtype=np.int64)
+    return _Events(edge, loss, rank, node, before, after, cost)
+
+
+@inlined
+def _note(
+    sets: _Sets, events: _Events, i: int, at: float, node: int, before: int, after: int
+) -> None:
+    """Write the `i`-th event."""
+    events.edge[i + 1] = at
+    events.loss[i] = sets.score[before] - sets.score[after]
+    events.rank[i] = i
+    events.node[i] = node
+    events.before[i] = before
+    events.after[i] = after
+
+# %% ../../nbs/06_search/18_set_annealing.ipynb #91c395ee
+@inlined
+def _fits(sets: _Sets, row: int, limit: float) -> bool:
+    """Whether every member of a set stands before `limit`."""
+    fits = True
+    for place in range(sets.parents.shape[1]):
+        fits &= sets.position[np.uint32(sets.parents[row, place])] < limit
+    return fits
+
+
+@inlined
+def _best_without(sets: _Sets, mover: int, user: int) -> int:
+    """The best set of `user` with `mover` at the back, where it is left."""
+    sets.position[mover] = np.inf
+    row: int = sets.chosen[user]
+    while not _fits(sets, row, sets.position[user]):
+        row += 1
+    return row
+
+
+@inlined
+def _better_with(sets: _Sets, mover: int, pair: int) -> tuple[int, int]:
+    """The set that the user gains with `mover` in front, or -1; and the sets read."""
+    sets.position[mover] = -1
+    user = sets.user[pair]
+    found = -1
+    read = 0
+    for row in sets.holder[sets.start[pair] : sets.start[pair + 1]]:
+        read += 1
+        if row > sets.chosen[user]:
+            break
+        if _fits(sets, row, sets.position[user]):
+            found = row
+            break
+    return found, read
+
+# %% ../../nbs/06_search/18_set_annealing.ipynb #9ede71a5
+@inlined
+def _own_events(
+    sets: _Sets, events: _Events, count: int, mover: int, floor: float
+) -> tuple[int, int]:
+    """Add the mover's events to `count` others. Returns the count and the sets read."""
+    limit = 2.0  # behind every node
+    better = -1
+    read = 0
+    for row in range(sets.first[mover], sets.first[mover + 1]):
+        read += 1
+        if _fits(sets, row, limit) and sets.score[row] > -np.inf:
+            if better >= 0:
+                _note(sets, events, count, limit, mover, row, better)
+                count += 1
+            better = row
+            limit = -1.0
+            for parent in sets.parents[row]:
+                limit = max(limit, sets.position[parent])
+            if limit < 0 or sets.score[row] < floor:
+                break
+    events.edge[0] = max(limit, 0)
+    events.edge[count + 1] = 1
+    events.before[count] = better  # the mover's set in the first gap
+    return count, read
+
+# %% ../../nbs/06_search/18_set_annealing.ipynb #cde8ae9c
+@kernel
+def _list_events(
+    sets: _Sets, events: _Events, mover: int, margin: float
+) -> tuple[int, int]:
+    """Returns the number of events, and the number of sets that were read."""
+    here = sets.position[mover]
+    floor = sets.score[sets.chosen[mover]] - margin
+    count = 0
+    read = sets.pairs[mover + 1] - sets.pairs[mover]
+    for pair in range(sets.pairs[mover], sets.pairs[mover + 1]):
+        user = sets.user[pair]
+        now = sets.chosen[user]
+        if sets.holder[sets.start[pair]] > now:  # the mover has nothing to offer
+            continue
+        if here < sets.position[user]:
+            worse = _best_without(sets, mover, user)
+            read += worse - now + 1
+            if worse > now:
+                _note(sets, events, count, sets.position[user], user, now, worse)
+                count += 1
+        else:
+            better, tried = _better_with(sets, mover, pair)
+            read += tried
+            if better >= 0:
+                _note(sets, events, count, sets.position[user], user, better, now)
+                count += 1
+                floor = floor - sets.score[better] + sets.score[now]
+    sets.position[mover] = here
+    count, tried = _own_events(sets, events, count, mover, floor)
+    return count, read + tried
+
+# %% ../../nbs/06_search/18_set_annealing.ipynb #cb32f365
+_MARGIN = 16  # temperatures: a gap that is so much worse is all but never drawn
+_INSET = 1e-3  # of a gap, kept free at each end so that no two positions are equal
+_MOVE_WORK = 60  # operations that a move counts for, beside the sets that it reads
+_EVENT_WORK = 25  # and that each event does
+
+
+@kernel
+def _sweep(
+    sets: _Sets, events: _Events, first: int, luck: Floats, temperature: float
+) -> int:
+    """Move one node for each row of `luck`. Returns the work done."""
+    edge = events.edge
+    work = 0
+    for turn in range(len(luck)):
+        mover = (first + turn) % len(sets.chosen)
+        count, read = _list_events(sets, events, mover, _MARGIN * temperature)
+        sort_events(edge[1:], events.rank[:count], events.loss)
+        events.cost[0] = 0
+        for i in range(count):
+            events.cost[i + 1] = events.cost[i] + events.loss[i]
+            edge[i + 1] = max(edge[i + 1], edge[0])
+        gap = draw_gap(events.cost[: count + 1], edge, temperature, luck[turn, 0])
+
+        sets.chosen[mover] = events.before[count]
+        for i in range(count):
+            event = events.rank[i]
+            if i < gap:
+                sets.chosen[events.node[event]] = events.after[event]
+            elif events.node[event] != mover:
+                sets.chosen[events.node[event]] = events.before[event]
+        share = _INSET + (1 - 2 * _INSET) * luck[turn, 1]
+        sets.position[mover] = edge[gap] + share * (edge[gap + 1] - edge[gap])
+        work += _MOVE_WORK + _EVENT_WORK * count + read * sets.parents.shape[1]
+    return work
+
+# %% ../../nbs/06_search/18_set_annealing.ipynb #3a2e8dc9
+def with_fallback(scores: LocalScores) -> LocalScores:
+    """`scores` with an empty set for every node."""
+    empty = scores.parents[:, 0] == scores.d
+    lacking = np.setdiff1d(np.arange(scores.d), scores.node[empty])
+    ends = scores.first[lacking + 1]
+    first = scores.first + np.searchsorted(lacking, np.arange(scores.d + 1))
+    score = np.insert(scores.score, ends, -np.inf)
+    parents = np.insert(scores.parents, ends, scores.d, 0)
+    return LocalScores(scores.names, first, score, parents, scores.scope)
+
+# %% ../../nbs/06_search/18_set_annealing.ipynb #3132d50e
+_TIE = 1e-6  # scores that differ by less are equal
+
+
 def merged(scores: LocalScores, one: Ints, other: Ints) -> Ints:
     """An order at least as good as each of two others, region by region."""
     from scipy.sparse.csgraph import connected_components
@@ -173,70 +244,92 @@ def merged(scores: LocalScores, one: Ints, other: Ints) -> Ints:
         graph = scores.graph(rows)
         return matrix(scores.d, graph.tail, graph.head, graph.weight)
 
-    ours, theirs = (scores.best_for(positions(order)) for order in (one, other))
-    region = connected_components(arcs(ours) + arcs(theirs), connection="strong")[1]
-    better = np.bincount(region, scores.score[theirs] - scores.score[ours]) > 1e-6
+    ours = scores.best_for(positions(one))
+    theirs = scores.best_for(positions(other))
+    _, region = connected_components(arcs(ours) + arcs(theirs), connection="strong")
+    better = np.bincount(region, scores.score[theirs] - scores.score[ours]) > _TIE
     W = arcs(np.where(better[region], theirs, ours))
     return respect(W, W.data > 0, one)
 
-# %% ../../nbs/06_search/18_set_annealing.ipynb #7a0a116a
+# %% ../../nbs/06_search/18_set_annealing.ipynb #8194603f
+_HOT = 0.07  # of a typical node's gain
+_FALL = 30  # from the first temperature to the last
+_COOL = 2  # the last at most, since a few units of score matter whatever the gains
+_FROZEN = 1e-6  # of the first, for a closing stage that takes only the best gaps
+
+
+def _temperatures(scores: LocalScores, stages: int) -> list[float]:
+    last = scores.first[1:] - 1
+    worst = last - np.isneginf(scores.score[last])  # a fallback does not count
+    gains = scores.score[scores.first[:-1]] - scores.score[worst]
+    hot = _HOT * float(gains.sum() / max(np.count_nonzero(gains), 1)) or 1.0
+    return [*np.geomspace(hot, min(hot / _FALL, _COOL), stages), hot * _FROZEN]
+
+# %% ../../nbs/06_search/18_set_annealing.ipynb #dc08b04d
+_STAGE_WORK = 2e6  # operations at one temperature, within the next limits
+_FEWEST_STAGES, _MOST_STAGES = 10, 100
+_BATCH = 2e7  # operations between two looks at the clock
+_FEWEST_MOVES = 64  # in a batch, so that the call is worth its cost
+_GUESS = 1e4  # operations for a move, until some have been counted
+
+
 def _cool(
     scores: LocalScores,
-    s: _Sets,
+    sets: _Sets,
     order: Ints,
     work: float,
     used: Bools,
     rng: np.random.Generator,
     run: Run,
 ) -> Ints:
-    d, stages = scores.d, int(np.clip(work / 2e6, 10, 100))
-    (edge, loss, cost), numbers = (
-        np.empty((3, 2 * d + 2)),
-        np.empty((4, 2 * d + 2), dtype=np.int64),
-    )
-    e = _Events(edge, loss, numbers[0], numbers[1], numbers[2], numbers[3], cost)
-    bottom = scores.first[1:] - 1 - np.isneginf(scores.score[scores.first[1:] - 1])
-    gains = scores.score[scores.first[:-1]] - scores.score[bottom]
-    hot = 0.07 * float(gains.sum() / max(np.count_nonzero(gains), 1)) or 1.0
-    s.position[:d], s.chosen[:] = (
-        (positions(order) + 0.5) / d,
-        scores.best_for(positions(order)),
-    )
-    visits, each = 0, 1e4
-    for temperature in [*np.geomspace(hot, min(hot / 30, 2), stages), hot * 1e-6]:
-        spent, began = 0, visits
-        while (spent < work / stages or visits < began + d) and not run.should_stop():
-            count = int(
-                np.clip((work / stages - spent) / each, min(d, 64), 2e7 / each + 1)
-            )
-            done = _sweep(s, e, visits % d, rng.random((count, 2)), temperature)
-            spent, visits, each = spent + done, visits + count, done / count
-            order, used[s.chosen] = np.argsort(s.position[:d]), True
-            s.position[:d] = (positions(order) + 0.5) / d
+    d = scores.d
+    stages = int(np.clip(work / _STAGE_WORK, _FEWEST_STAGES, _MOST_STAGES))
+    budget = work / stages
+    events = _no_events(d)
+    _arrange(sets, order)
+    sets.chosen[:] = scores.best_for(positions(order))
+    moves = 0
+    per_move = _GUESS
+    for temperature in _temperatures(scores, stages):
+        spent = 0
+        all_moved = moves + d
+        while (spent < budget or moves < all_moved) and not run.should_stop():
+            wanted = max((budget - spent) / per_move, min(d, _FEWEST_MOVES))
+            count = int(min(wanted, _BATCH / per_move + 1))
+            done = _sweep(sets, events, moves % d, rng.random((count, 2)), temperature)
+            spent += done
+            moves += count
+            per_move = done / count
+            used[sets.chosen] = True
+            order = np.argsort(sets.position[:d])
+            _arrange(sets, order)
     return order
+
+# %% ../../nbs/06_search/18_set_annealing.ipynb #9e4d04aa
+_SHARES = 0.75, 0.25  # of the work: among all sets, and then among those used
+_WORK_PER_SET, _WORK_PER_NODE = 100, 4e4  # the least that makes a useful cooling
+_COOLINGS = 16  # at most, and one more for each `_LONG` operations
+_LONG = 1e8
 
 
 def anneal_sets(
     scores: LocalScores, order: Ints, work: float, rng: np.random.Generator, run: Run
 ) -> Ints:
-    """An order at least as good as `order`, after about `work` operations. Needs empty sets."""
-    for share in (0.75, 0.25):
-        s, used = _index(scores), scores.parents[:, 0] == scores.d
-        coolings = int(
-            np.clip(
-                work * share / (100 * len(scores.score) + 4e4 * scores.d),
-                1,
-                16 + work / 1e8,
-            )
-        )
+    """An order at least as good as `order`, after about `work` operations.
+
+    Every node must have the empty set.
+    """
+    for share in _SHARES:
+        sets = _index(scores)
+        used = scores.parents[:, 0] == scores.d
+        shortest = _WORK_PER_SET * len(scores.score) + _WORK_PER_NODE * scores.d
+        coolings = int(np.clip(work * share / shortest, 1, _COOLINGS + work / _LONG))
+        each = work * share / coolings
         for done in range(coolings):
             run.bar.show("annealing", done / coolings)
             if not run.stopped:
-                order = merged(
-                    scores,
-                    order,
-                    _cool(scores, s, order, work * share / coolings, used, rng, run),
-                )
+                cooled = _cool(scores, sets, order, each, used, rng, run)
+                order = merged(scores, order, cooled)
         used[scores.best_for(positions(order))] = True
         scores = scores.subset(used)
     return order

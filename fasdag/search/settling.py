@@ -230,7 +230,7 @@ def settle_own(own: OwnModel, most: int | None, effort: float, run: Run) -> Digr
         raise problem.failures[0]
     return search.best.dag
 
-# %% ../../nbs/06_search/12_settling.ipynb #83e91c60
+# %% ../../nbs/06_search/12_settling.ipynb #807f00ef
 def prove(stage: Stage) -> bool:
     """Give `stage` the best possible graph, if that is within reach."""
     model, search = stage.model, stage.search
@@ -248,11 +248,13 @@ def prove(stage: Stage) -> bool:
 
 
 _LONGER = 4  # times the effort of the cooling before
+_PATIENCE = 2  # coolings in a row that gain nothing
 
 
 def lengthen(stage: Stage) -> None:
-    search, effort, idle = stage.search, stage.effort, 0
-    while idle < 2 and not search.run.stopped:
+    search, effort = stage.search, stage.effort
+    idle = 0
+    while idle < _PATIENCE and not search.run.stopped:
         before = search.best.total
         effort *= _LONGER
         cool(search, effort)

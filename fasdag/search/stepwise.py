@@ -33,7 +33,7 @@ def choose_among(chooser: Any, m: int, k: int) -> tuple[int, float]:
     """A thorough `choose`, for Python to call."""
     return choose(chooser, m, k, True)
 
-# %% ../../nbs/06_search/01_stepwise.ipynb #dcdf7109
+# %% ../../nbs/06_search/01_stepwise.ipynb #d3239e4e
 class Basis(NamedTuple):
     """Columns `0..m-1` are the pool's, and the next are one for each parent."""
 
@@ -55,9 +55,9 @@ class Regression(NamedTuple):
     basis: Basis
     plain: Floats  # the correlation of each of the pool with the node
 
-
+# %% ../../nbs/06_search/01_stepwise.ipynb #cc842f9b
 _MOST_IF_WIDE = 1000  # parents, which bounds the work space
-WIDE_POOL = 4096
+WIDE_POOL = 4096  # candidates, which does the same
 
 
 def regression(
@@ -135,9 +135,10 @@ def _drop(basis: Basis, m: int, k: int, i: int) -> None:
     basis.variance[m + i] = basis.variance[width - 1]
     basis.covariance[m + i] = basis.covariance[width - 1]
 
-# %% ../../nbs/06_search/01_stepwise.ipynb #50c1a15c
+# %% ../../nbs/06_search/01_stepwise.ipynb #3330be7e
 EXPLAINED = 30 * TRACE  # a share of the variance that counts as nothing
 _MARGIN = 1 + 1e-7
+_HOPELESS = 60.0  # a surcharge for each row that nothing pays, capped against overflow
 
 
 @subkernel
@@ -153,7 +154,7 @@ def _merit(chooser: Regression, place: int, share: float, worth: float) -> float
     if not chooser.prices.uneven:
         return share / worth
     surcharge = _price(chooser, place) - chooser.prices.base
-    left = 1 + expm1(min(surcharge / chooser.prices.rows[chooser.pool[0]], 60.0))
+    left = 1 + expm1(min(surcharge / chooser.prices.rows[chooser.pool[0]], _HOPELESS))
     return (1 - max(1 - share, TRACE) * left) / worth
 
 # %% ../../nbs/06_search/01_stepwise.ipynb #4d23daa1
@@ -206,7 +207,7 @@ def _cost(chooser: Regression, k: int) -> float:
     left = max(chooser.basis.variance[0], TRACE)
     return float(prices.rows[chooser.pool[0]] * log(left) + paid)
 
-# %% ../../nbs/06_search/01_stepwise.ipynb #0eb6f78d
+# %% ../../nbs/06_search/01_stepwise.ipynb #d243ace5
 @version(choose, Regression)
 def _(chooser: Regression, m: int, k: int, thorough: bool) -> tuple[int, float]:
     basis, pool, node = chooser.basis, chooser.pool[:m], chooser.pool[0]
@@ -229,13 +230,7 @@ def _(chooser: Regression, m: int, k: int, thorough: bool) -> tuple[int, float]:
             gambles -= merit < 1
         chooser.work[0] += (k + 4) * (m + k + 16)
         if new >= 0:
-            gather(
-                chooser.products,
-                view,
-                pool[new],
-                pool,
-                basis.rows[2 * m * k :],
-            )
+            gather(chooser.products, view, pool[new], pool, basis.rows[2 * m * k :])
             add(basis, m, k, new)
             chooser.chosen[k] = new
             k += 1

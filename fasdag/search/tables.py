@@ -33,7 +33,7 @@ from .directions import compelled_arcs
 from .filling import filled
 from .settling import settle_on
 
-# %% ../../nbs/06_search/17_tables.ipynb #d5528ccc
+# %% ../../nbs/06_search/17_tables.ipynb #7d85f1c6
 class Terms(NamedTuple):
     """What a method asks of the code around it."""
 
@@ -53,7 +53,7 @@ def _rules_among(rules: Rules, kept: Bools) -> Rules:
         rules.tier[kept], rules.latest[kept], start, tail, rules.needed[inside]
     )
 
-
+# %% ../../nbs/06_search/17_tables.ipynb #f141283b
 def nodes_of(table: Table, nodes: Ints) -> Table:
     """`table` with only those `nodes`, which are in order."""
     places = enumerate(nodes.tolist())
@@ -114,7 +114,7 @@ def _search_rest(
         nodes = np.delete(nodes, list(found))
         plain = _among(whole, nodes, terms, run)
 
-# %% ../../nbs/06_search/17_tables.ipynb #88f99461
+# %% ../../nbs/06_search/17_tables.ipynb #69ff87b8
 def _derived_fit(whole: TableModel, arcs: Digraph, run: Run) -> tuple[Fit, float]:
     """The result for the derived `arcs`, and the score of their families alone."""
     model = (
@@ -127,7 +127,7 @@ def _derived_fit(whole: TableModel, arcs: Digraph, run: Run) -> tuple[Fit, float
     score = fit.score - float(model.alone[others].sum())
     return with_variables(fit, whole, only=np.unique(arcs.head)), score
 
-
+# %% ../../nbs/06_search/17_tables.ipynb #b986b1be
 def _rejoined(
     fit: Fit, nodes: Ints, sources: Sources, whole: TableModel, run: Run
 ) -> Fit:
