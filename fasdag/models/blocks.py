@@ -17,7 +17,7 @@ from .prices import Prices, price_of
 from .products import Products, gather
 from ..runtime.kernels import subkernel
 
-# %% ../../nbs/05_models/11_blocks.ipynb #b4ed2466
+# %% ../../nbs/05_models/11_blocks.ipynb #cde7d4fe
 class Blocks(NamedTuple):
     """The features of each node, and work space for a regression on them."""
 
@@ -28,13 +28,13 @@ class Blocks(NamedTuple):
     each: float  # the price of a further feature
     feature: Ints  # the child's, and then those in the regression
     factor: Floats  # row `i` is for `feature[i]`; column 0 is the child's share
-    width: Ints  # the last row in use, and the work done
+    width: Ints  # one number: the last row in use
+    work: Ints  # one number: the work done
     curved: Bools  # for each parent
     bent: Floats  # one number: what those curves gain beyond their price
 
-
-_MAX_WIDTH = 2000  # features in one regression
-_VOID = 1e-9  # the share of a feature's variance below which it adds nothing
+# %% ../../nbs/05_models/11_blocks.ipynb #120f898c
+_MAX_WIDTH = 2000  # features in one regression, whose factor takes 32 MB
 
 
 def blocks(
@@ -49,41 +49,43 @@ def blocks(
         each=float(each),
         feature=np.zeros(room, dtype=np.int32),
         factor=np.empty((room, room)),
-        width=np.zeros(2, dtype=np.int64),
+        width=np.zeros(1, dtype=np.int64),
+        work=np.zeros(1, dtype=np.int64),
         curved=np.zeros(room, dtype=bool),
         bent=np.zeros(1),
     )
 
-# %% ../../nbs/05_models/11_blocks.ipynb #3940b213
+# %% ../../nbs/05_models/11_blocks.ipynb #ecdbc582
+_VOID = 1e-9  # the share of a feature's variance below which it adds nothing
+_GATHER_WORK = 8  # for each correlation, as against 1 for a multiplication
+_PUSH_WORK = 40  # for the call and its square root
+
+
 @subkernel
 def _push(model: Blocks, node: int, feature: int) -> float:
     """Add a feature to the regression. Returns the share of it that is new."""
     factor = model.factor
     width = min(model.width[0] + 1, len(factor) - 1)
     model.width[0] = width
-    model.width[1] += width * (width + 8) + 40
+    model.work[0] += width * (width + _GATHER_WORK) + _PUSH_WORK
     model.feature[width] = feature
     row = factor[width]
-    gather(
-        model.products,
-        model.products.view_of[node],
-        feature,
-        model.feature[:width],
-        row,
-    )
+    view = model.products.view_of[node]
+    gather(model.products, view, feature, model.feature[:width], row)
     new = DIAGONAL
     for i in range(1, width):
         shared = row[i]
         for j in range(np.uint64(1), np.uint64(i)):
             shared -= row[j] * factor[i, j]
-        row[i] = shared = shared * factor[i, i]
+        shared *= factor[i, i]
+        row[i] = shared
         new -= shared * shared
         row[0] -= shared * factor[i, 0]
     row[width] = 1 / sqrt(new) if new > _VOID else 0.0  # kept as its inverse
     row[0] *= row[width]
     return max(new, _VOID)
 
-
+# %% ../../nbs/05_models/11_blocks.ipynb #31acf8ec
 @subkernel
 def _push_node(model: Blocks, node: int, parent: int) -> float:
     """Add a parent without its curves. Returns the new share of its first feature."""
@@ -130,7 +132,7 @@ def arc_price(model: Blocks, a: int, b: int) -> float:
     related = max(_related(model, a, b), _related(model, b, a))
     return price_of(model.prices, a, b, plain, related)
 
-# %% ../../nbs/05_models/11_blocks.ipynb #e2417a13
+# %% ../../nbs/05_models/11_blocks.ipynb #5c700430
 @subkernel
 def regression_cost(model: Blocks, node: int, target: int, parents: Ints) -> float:
     """Of explaining the feature `target` by `parents`, without their arcs' prices."""
@@ -140,7 +142,8 @@ def regression_cost(model: Blocks, node: int, target: int, parents: Ints) -> flo
     for parent in parents:
         _push_node(model, node, parent)
     left = max(DIAGONAL - _explained(model, 0), TRACE)
-    paid = model.bent[0] = 0.0
+    paid = 0.0
+    model.bent[0] = 0.0
     for i in range(len(parents)):
         parent = parents[i]
         model.curved[i] = False
@@ -162,7 +165,7 @@ def regression_cost(model: Blocks, node: int, target: int, parents: Ints) -> flo
         return inf
     return float(n * log(left) + paid)
 
-# %% ../../nbs/05_models/11_blocks.ipynb #3d0d5824
+# %% ../../nbs/05_models/11_blocks.ipynb #055f676d
 @subkernel
 def discriminant_cost(model: Blocks, node: int, given: Ints, numbers: Ints) -> float:
     """Of `numbers` as parents of a category that has the categories `given` too."""
@@ -179,4 +182,6 @@ def discriminant_cost(model: Blocks, node: int, given: Ints, numbers: Ints) -> f
         for number in numbers:
             total += sign * log(_push_node(model, node, number))
     n = model.prices.rows[node]
-    return float(n * total) if model.width[0] < min(n, len(model.factor) - 1) else inf
+    if model.width[0] >= min(n, len(model.factor) - 1):  # it would fit by chance
+        return inf
+    return float(n * total)

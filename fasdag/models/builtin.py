@@ -5,11 +5,10 @@
 # %% auto #0
 __all__ = ['TableModel', 'family_rows', 'curved_parents']
 
-# %% ../../nbs/05_models/17_builtin.ipynb #ac3a27d6
+# %% ../../nbs/05_models/17_builtin.ipynb #20bdb1d5
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import log
-from typing import Self
 
 import numpy as np
 
@@ -31,14 +30,10 @@ from .scales import Marginals, odd_columns, wild_columns
 from .shapes import Singles, shapes
 from ..runtime.run import Run
 
-# %% ../../nbs/05_models/17_builtin.ipynb #07c81ecd
-_FITTED_ROWS = 50_000  # which are plenty for one family
-_FEW_ROWS = 30
-
-
+# %% ../../nbs/05_models/17_builtin.ipynb #89a203c2
 @dataclass(frozen=True, eq=False)
-class TableModel:
-    """The local models of a table that has no missing cells."""
+class _Decisions:
+    """A table that has no missing cells, and all that has been decided about it."""
 
     table: Table
     seen: Bools | None  # the cells that were there before the gaps were filled
@@ -58,6 +53,8 @@ class TableModel:
     trust: Floats | None = None  # in each node's shape
     handicap: Floats | None = None  # of each node's two scales
 
+# %% ../../nbs/05_models/17_builtin.ipynb #9d420a6a
+class _Facts(_Decisions):
     @property
     def d(self) -> int:
         return len(self.unordered)
@@ -85,46 +82,6 @@ class TableModel:
             return "unordered"
         return "ordered" if self.table.levels[node] else "number"
 
-    def with_features(self, features: Features, run: Run) -> Self:
-        """This model on other features, whose products are taken anew."""
-        width = int(features.extra_starts()[-1]) + len(features.seconds)
-        shape = len(features.working.values), width
-        products = products_of(features.read, shape, self.d, self.table.intervened, run)
-        return replace(self, features=features, products=products).corrected(self.noise)
-
-    def corrected(self, noise: Floats) -> Self:
-        """This model, so far uncorrected, with `noise` taken from its products."""
-        nodes = np.flatnonzero(noise)
-        if not len(nodes):
-            return self
-        products, taken = without_noise(self.products, nodes, noise[nodes])
-        widening = np.ones(self.d)
-        widening[nodes] = (1 - taken) ** -_WIDENING
-        prices = self.prices._replace(noise=widening, uneven=True)
-        return replace(self, noise=noise, products=products, prices=prices)
-
-    def scorer(self) -> Scorer:
-        """The compiled form, with work space of its own."""
-        if self.categorical:
-            return _counted(self)
-        if not self.unordered.any():
-            return _regressed(self)
-        room = self.d + 1
-        parents, numbers, asked = np.zeros((3, room), dtype=np.int32)
-        return Mixed(
-            _counted(self), _regressed(self), parents, numbers, asked, np.zeros(room)
-        )
-
-    @cached_property
-    def own_scorer(self) -> Scorer:
-        return self.scorer()
-
-    @cached_property
-    def cells(self) -> Cells:
-        table = self.table
-        arity = table.arity * self.unordered
-        return cells_of(table.values, table.columns, arity, table.intervened)
-
     @cached_property
     def scales_to_try(self) -> tuple[Bools, Bools]:
         """For each node, whether to fit it raw, and whether to fit it on its ranks."""
@@ -132,6 +89,32 @@ class TableModel:
         odd = odd_columns(self.marginals, len(self.table.values))
         raw = ~self.ranked | (careful & ~wild_columns(self.marginals))
         return raw, self.ranked | (careful & odd)
+
+    @cached_property
+    def cells(self) -> Cells:
+        table = self.table
+        arity = table.arity * self.unordered
+        return cells_of(table.values, table.columns, arity, table.intervened)
+
+# %% ../../nbs/05_models/17_builtin.ipynb #42027f56
+class TableModel(_Facts):
+    """The local models of a table that has no missing cells."""
+
+    def with_features(self, features: Features, run: Run) -> "TableModel":
+        """This model on other features, whose products are taken anew."""
+        return _with_features(self, features, run)
+
+    def corrected(self, noise: Floats) -> "TableModel":
+        """This model, so far uncorrected, with `noise` taken from its products."""
+        return _corrected(self, noise)
+
+    def scorer(self) -> Scorer:
+        """The compiled form, with work space of its own."""
+        return _scorer(self)
+
+    @cached_property
+    def own_scorer(self) -> Scorer:
+        return self.scorer()
 
     @cached_property
     def alone(self) -> Floats:
@@ -152,13 +135,31 @@ class TableModel:
         return self.extend(node, parents, np.arange(0), refined=True)[0]
 
     def fit(self, node: int, parents: Parents, complete: bool = False) -> Conditional:
-        """If `complete`, on the rows where no parent was filled in, if there are enough."""
+        """If `complete`, on the rows with no filled parent, if there are enough."""
         return _fit(self, node, parents, complete)
 
-
+# %% ../../nbs/05_models/17_builtin.ipynb #ee213e05
 _WIDENING = 1.5  # a correction widens the errors of partial correlations by over 1
 
-# %% ../../nbs/05_models/17_builtin.ipynb #7b48c1d9
+
+def _with_features(model: TableModel, features: Features, run: Run) -> TableModel:
+    width = int(features.extra_starts()[-1]) + len(features.seconds)
+    shape = len(features.working.values), width
+    products = products_of(features.read, shape, model.d, model.table.intervened, run)
+    return replace(model, features=features, products=products).corrected(model.noise)
+
+
+def _corrected(model: TableModel, noise: Floats) -> TableModel:
+    nodes = np.flatnonzero(noise)
+    if not len(nodes):
+        return model
+    products, taken = without_noise(model.products, nodes, noise[nodes])
+    widening = np.ones(model.d)
+    widening[nodes] = (1 - taken) ** -_WIDENING
+    prices = model.prices._replace(noise=widening, uneven=True)
+    return replace(model, noise=noise, products=products, prices=prices)
+
+# %% ../../nbs/05_models/17_builtin.ipynb #326f8b20
 _SPARSE_ROWS = 300  # below which BDeu lets chance through
 _FORMULA_OF = {"auto": "sparse-bdeu", "ranks": "bic", "basis": "bic"}
 
@@ -169,9 +170,11 @@ def _counting(model: TableModel) -> Counting:
 
 
 def _counted(model: TableModel) -> Counted:
-    n, prior = len(model.table.values), 0.0
+    n = len(model.table.values)
+    prior = 0.0
     if model.score in ("auto", "sparse-bdeu"):
-        prior = 2 * log(model.d) * (1 + (_SPARSE_ROWS / (_SPARSE_ROWS + n)) ** 2 / 2)
+        scarcity = _SPARSE_ROWS / (_SPARSE_ROWS + n)
+        prior = 2 * log(model.d) * (1 + scarcity**2 / 2)
         prior += (model.penalty - default_penalty(n, model.d)) * log(n)
     return Counted(_counting(model), model.prices, max(prior, 0.0), model.alone)
 
@@ -196,7 +199,17 @@ def _regressed(model: TableModel) -> Regressed:
         others=np.zeros(d + 1, dtype=np.int32),
     )
 
-# %% ../../nbs/05_models/17_builtin.ipynb #70567353
+# %% ../../nbs/05_models/17_builtin.ipynb #801dc893
+def _scorer(model: TableModel) -> Scorer:
+    if model.categorical:
+        return _counted(model)
+    if not model.unordered.any():
+        return _regressed(model)
+    categories, numbers, asked = np.zeros((3, model.d + 1), dtype=np.int32)
+    answer = np.zeros(model.d + 1)
+    return Mixed(_counted(model), _regressed(model), categories, numbers, asked, answer)
+
+
 def _alone(model: TableModel) -> Floats:
     variance = model.marginals.deviation**2
     for node, was_set in model.table.intervened.items():
@@ -206,26 +219,35 @@ def _alone(model: TableModel) -> Floats:
         score_alone(_counting(model), np.zeros(0, dtype=np.int32), alone)
     return alone
 
-# %% ../../nbs/05_models/17_builtin.ipynb #25b94c2f
+# %% ../../nbs/05_models/17_builtin.ipynb #38b08b3c
+_FITTED_ROWS = 50_000  # which are plenty for one family
+_FEW_ROWS = 30  # for each member, below which filled parents are better than none
+
+
+def _seen_among(rows: Bools, seen: Bools, enough: int) -> Bools:
+    """Those `rows` in which all of `seen` holds, unless they are not `enough`."""
+    fewer: Bools = rows & seen.all(axis=1)
+    return fewer if fewer.sum() >= enough else rows
+
+
 def family_rows(
     model: TableModel, node: int, parents: Parents, complete: bool = False
 ) -> Ints | slice:
     """The rows that a family is fitted on."""
     n = len(model.table.values)
+    counted = model.unordered[node]  # which is quick, however many the rows
     if model.seen is None and node not in model.table.intervened:
-        return (
-            slice(None) if model.unordered[node] else slice(0, n, 1 + n // _FITTED_ROWS)
-        )
+        return slice(None) if counted else slice(0, n, 1 + n // _FITTED_ROWS)
     kept = ~model.table.intervened.get(node, np.zeros(n, dtype=bool))
     if model.seen is not None:
-        for members in ([node], [node, *parents]) if complete else ([node],):
-            fewer = kept & model.seen[:, members].all(axis=1)
-            enough = 2 if members == [node] else _FEW_ROWS * len(members)
-            kept = fewer if fewer.sum() >= enough else kept
+        kept = _seen_among(kept, model.seen[:, [node]], enough=2)
+        if complete and parents:
+            members = [node, *parents]
+            kept = _seen_among(kept, model.seen[:, members], _FEW_ROWS * len(members))
     rows = np.flatnonzero(kept)
-    return rows if model.unordered[node] else rows[:: 1 + len(rows) // _FITTED_ROWS]
+    return rows if counted else rows[:: 1 + len(rows) // _FITTED_ROWS]
 
-
+# %% ../../nbs/05_models/17_builtin.ipynb #2b4c8eb7
 def curved_parents(model: TableModel, node: int, parents: Parents) -> Bools:
     """For each of the sorted `parents`, whether its curve pays."""
     if model.unordered[node] or not model.bends[list(parents)].any():

@@ -17,7 +17,7 @@ from .prices import count_ones
 from .repeats import group_rows
 from ..runtime.kernels import subkernel
 
-# %% ../../nbs/05_models/07_cells.ipynb #202c0648
+# %% ../../nbs/05_models/07_cells.ipynb #bda1fe81
 _MASKS = 512  # the most cells that are counted by bits
 _BITS_PAY = 160  # cells times levels, up to which bits beat a pass over the rows
 
@@ -44,17 +44,17 @@ class Cells(NamedTuple):
 
     def private(self) -> Self:
         """The same columns, with work space that no other thread uses."""
-        scratch = "masks", "cell", "size", "group", "tally", "sums", "progress"
-        fresh = {name: getattr(self, name) for name in scratch}
-        return self._replace(
-            **{k: np.zeros(v.shape, v.dtype) for k, v in fresh.items()}
-        )
+        fresh = {}
+        for name in "masks", "cell", "size", "group", "tally", "sums", "progress":
+            used = getattr(self, name)
+            fresh[name] = np.zeros(used.shape, used.dtype)
+        return self._replace(**fresh)
 
 
 _AS_BITS, _AS_ROWS, WORK = range(3)
 
-# %% ../../nbs/05_models/07_cells.ipynb #34ce7822
-_WORTH_GROUPING = 20_000  # rows
+# %% ../../nbs/05_models/07_cells.ipynb #4269e946
+_WORTH_GROUPING = 20_000  # rows: fewer are counted faster than they are grouped
 
 
 def _layers(X: Floats, columns: Ints) -> tuple[Ints, Ints, Ints]:
@@ -63,7 +63,7 @@ def _layers(X: Floats, columns: Ints) -> tuple[Ints, Ints, Ints]:
     first, size = groups or (np.arange(len(X)), np.ones(len(X), dtype=np.int64))
     rows, weights = [], []
     for power in range(int(size.max()).bit_length()):
-        members = first[size >> power & 1 == 1]
+        members = first[(size & (1 << power)) > 0]
         padding = 0, -len(members) % 64
         rows.append(np.pad(members, padding))
         weights.append(np.pad(np.full(len(members), 1 << power), padding))
@@ -74,26 +74,31 @@ def _layers(X: Floats, columns: Ints) -> tuple[Ints, Ints, Ints]:
 def _as_words(flags: Bools) -> NDArray[np.uint64]:
     return np.packbits(flags, axis=1, bitorder="little").view(np.uint64)
 
-# %% ../../nbs/05_models/07_cells.ipynb #5706a6b4
+# %% ../../nbs/05_models/07_cells.ipynb #5b3637dd
+def _coded(
+    X: Floats, rows: Ints, columns: Ints, arity: Ints
+) -> tuple[NDArray[np.uint8], NDArray[np.uint64], Ints]:
+    """The `codes`, `bits` and `first` of these rows."""
+    first = np.append(0, arity.cumsum())
+    codes = np.zeros((len(arity), len(rows)), dtype=np.uint8)
+    bits = np.empty((first[-1], len(rows) // 64), dtype=np.uint64)
+    for node in np.flatnonzero(arity).tolist():
+        codes[node] = X[:, columns[node]].astype(np.uint8).take(rows)
+        levels = np.arange(arity[node], dtype=np.uint8)[:, None]
+        bits[first[node] : first[node + 1]] = _as_words(codes[node] == levels)
+    return codes, bits, first
+
+# %% ../../nbs/05_models/07_cells.ipynb #baecd1b5
 def cells_of(
     X: Floats, columns: Ints, arity: Ints, intervened: Mapping[int, Bools]
 ) -> Cells:
     """For the nodes of positive `arity`, whose codes are in those `columns` of `X`."""
-    counted = np.flatnonzero(arity)
     if intervened:  # rows that differ in what was set are not equal
         X = np.column_stack([X[:, columns], *intervened.values()])
         columns = np.arange(len(arity))
-    telling = np.append(columns[counted], X.shape[1] - 1 - np.arange(len(intervened)))
-    rows, weight, layer = _layers(X, telling)
-
-    first = np.append(0, arity.cumsum())
-    codes = np.zeros((len(arity), len(rows)), dtype=np.uint8)
-    bits = np.empty((first[-1], len(rows) // 64), dtype=np.uint64)
-    for node in counted.tolist():
-        codes[node] = X[:, columns[node]].astype(np.uint8).take(rows)
-        levels = np.arange(arity[node], dtype=np.uint8)[:, None]
-        bits[first[node] : first[node + 1]] = _as_words(codes[node] == levels)
-
+    marks = X.shape[1] - 1 - np.arange(len(intervened))
+    rows, weight, layer = _layers(X, np.append(columns[arity > 0], marks))
+    codes, bits, first = _coded(X, rows, columns, arity)
     view = np.zeros(len(arity), dtype=np.int64)
     view[list(intervened)] = 1 + np.arange(len(intervened))
     weights = np.array([weight, *(weight * ~was[rows] for was in intervened.values())])
@@ -117,7 +122,7 @@ def cells_of(
         progress=np.zeros(3, dtype=np.int64),
     )
 
-# %% ../../nbs/05_models/07_cells.ipynb #f7da182a
+# %% ../../nbs/05_models/07_cells.ipynb #a84cc4f4
 @subkernel
 def _shared(a: NDArray[np.uint64], b: NDArray[np.uint64], layer: Ints) -> int:
     """The weight of the rows that are in both `a` and `b`."""
@@ -129,7 +134,7 @@ def _shared(a: NDArray[np.uint64], b: NDArray[np.uint64], layer: Ints) -> int:
         total += int(np.int64(ones)) << power
     return total
 
-
+# %% ../../nbs/05_models/07_cells.ipynb #05adc610
 @subkernel
 def _split_bits(cells: Cells, node: int, parents: Ints) -> int:
     """Returns the number of cells, or -1 if there are too many for bits."""
@@ -155,13 +160,15 @@ def _split_bits(cells: Cells, node: int, parents: Ints) -> int:
                     anything |= both
                 cells.group[found] = cell
                 found += anything != 0
-        source, count = target, found
+        source = target
+        count = found
     for cell in range(count):
         cells.size[cell] = _shared(masks[cell], masks[cell], cells.layer)
     return count
 
-# %% ../../nbs/05_models/07_cells.ipynb #13cb15b4
+# %% ../../nbs/05_models/07_cells.ipynb #d72290f6
 _UNCOMPACTED = 4096  # combinations that are numbered without dropping the empty ones
+_SPLIT_WORK = 6  # for each row, on top of one for each parent
 
 
 @subkernel
@@ -172,7 +179,8 @@ def _split_rows(cells: Cells, node: int, parents: Ints) -> int:
     count = 1
     for turn in range(len(parents) + 1):
         member = node if turn == len(parents) else parents[turn]
-        r, codes = np.uint32(cells.arity[member]), cells.codes[member]
+        r = np.uint32(cells.arity[member])
+        codes = cells.codes[member]
         for row in range(len(cell)):
             cell[row] = cell[row] * r + codes[row]
         count *= cells.arity[member]
@@ -189,10 +197,10 @@ def _split_rows(cells: Cells, node: int, parents: Ints) -> int:
             for row in range(len(cell)):
                 cell[row] = tally[cell[row]]
             count = found
-    cells.progress[WORK] += (6 + len(parents)) * len(cell)
+    cells.progress[WORK] += (_SPLIT_WORK + len(parents)) * len(cell)
     return count
 
-
+# %% ../../nbs/05_models/07_cells.ipynb #a919fa26
 @subkernel
 def split(cells: Cells, node: int, parents: Ints) -> int:
     """Find the cells of a family, with their `size` and `group`. Returns how many."""
@@ -204,7 +212,7 @@ def split(cells: Cells, node: int, parents: Ints) -> int:
     cells.group[count] = -1
     return count
 
-# %% ../../nbs/05_models/07_cells.ipynb #7aa3c16c
+# %% ../../nbs/05_models/07_cells.ipynb #e0da2050
 @subkernel
 def _rows_from_bits(cells: Cells, count: int) -> None:
     cells.cell[:] = 0
@@ -217,11 +225,16 @@ def _rows_from_bits(cells: Cells, count: int) -> None:
                 bits &= bits - np.uint64(1)
     cells.progress[_AS_ROWS] = True
 
+# %% ../../nbs/05_models/07_cells.ipynb #21424f9b
+_CELL_WORK = 10  # for each cell and level, or twice that if it is counted by bits
+_ROW_WORK = 3  # as against 1 for a word of bits
+
 
 @subkernel
 def divide(cells: Cells, node: int, count: int, candidate: int) -> None:
     """Set `tally[level * count + cell]` to the rows of each cell at each level."""
-    r, tally = cells.arity[candidate], cells.tally
+    r = cells.arity[candidate]
+    tally = cells.tally
     if cells.progress[_AS_BITS] and count * (r - 1) <= _BITS_PAY:
         for cell in range(count):
             rest = cells.size[cell]
@@ -231,12 +244,13 @@ def divide(cells: Cells, node: int, count: int, candidate: int) -> None:
                 tally[level * count + cell] = both
                 rest -= both
             tally[cell] = rest
-        cells.progress[WORK] += count * r * (cells.masks.shape[1] + 20)
+        cells.progress[WORK] += count * r * (cells.masks.shape[1] + 2 * _CELL_WORK)
         return
     if not cells.progress[_AS_ROWS]:
         _rows_from_bits(cells, count)
-    codes, weight = cells.codes[candidate], cells.weight[cells.view_of[node]]
+    codes = cells.codes[candidate]
+    weight = cells.weight[cells.view_of[node]]
     tally[: count * r] = 0
     for row in range(len(codes)):
         tally[np.uint64(codes[row]) * np.uint64(count) + cells.cell[row]] += weight[row]
-    cells.progress[WORK] += 3 * len(codes) + 10 * count * r
+    cells.progress[WORK] += _ROW_WORK * len(codes) + _CELL_WORK * count * r

@@ -6,7 +6,7 @@
 __all__ = ['SCORES', 'SQUARE_MARGIN', 'check_score', 'score_name', 'unordered_nodes', 'plain_model', 'with_ranks',
            'first_choices', 'full_model', 'crooked_nodes']
 
-# %% ../../nbs/05_models/18_choosing.ipynb #3b73db7c
+# %% ../../nbs/05_models/18_choosing.ipynb #4afa147d
 from collections.abc import Callable
 from dataclasses import replace
 from math import log
@@ -35,7 +35,7 @@ from .shapes import SHAPE_ROWS, Singles, histogram, shape_gain
 from ..runtime.errors import InputError, check_choice, check_number, some
 from ..runtime.run import Run
 
-# %% ../../nbs/05_models/18_choosing.ipynb #0ce02d2d
+# %% ../../nbs/05_models/18_choosing.ipynb #bc5766f2
 SCORES = ("auto", "ranks", "basis", *FORMULAS)
 _WITH_PENALTY = (None, "auto", "bic", "ranks", "basis")
 
@@ -52,10 +52,12 @@ def check_score(score: Any, penalty: float | None, max_parents: int | None) -> N
 
 
 def score_name(score: Any) -> str:
-    """The built-in score that a setting asks for, or that stands behind a user's own."""
-    return score if isinstance(score, str) else "auto" if score is None else "bic"
+    """The built-in score that a setting asks for, or that backs a user's own."""
+    if score is None:
+        return "auto"
+    return score if isinstance(score, str) else "bic"
 
-
+# %% ../../nbs/05_models/18_choosing.ipynb #9824e191
 def unordered_nodes(table: Table, score: str) -> Bools:
     """The nodes that `score` takes for plain categories."""
     coded = table.arity > 0
@@ -66,7 +68,8 @@ def unordered_nodes(table: Table, score: str) -> Bools:
     if not coded.all():
         numbers = some(table.nodes[node] for node in np.flatnonzero(~coded))
         raise InputError(
-            f"The score {score!r} needs categories, but {numbers} are numbers. See types."
+            f"The score {score!r} needs categories, but {numbers} are numbers. "
+            "See types."
         )
     return coded
 
@@ -103,10 +106,23 @@ def plain_model(
     )
     return model if categorical or not d else model.with_features(model.features, run)
 
-# %% ../../nbs/05_models/18_choosing.ipynb #05b67534
-_TIGHT_TAIL = 3.0
+# %% ../../nbs/05_models/18_choosing.ipynb #667d7360
+_TIGHT_TAIL = 3.0  # the most that a raw column is charged for
+_LUCK = 3  # standard errors of a normal column's kurtosis
 
 
+def _priced_tails(model: TableModel, shape: Marginals) -> TableModel:
+    """`model` with the tails of its working columns, which have this `shape`."""
+    ranked, arity = model.ranked, model.table.arity
+    error = (24 / len(model.table.values)) ** 0.5
+    chance = np.where(ranked, 0, _LUCK * error)  # the shape of ranks is no accident
+    tail = tails_of(shape.skewness, shape.kurtosis, chance)
+    tail = np.where(ranked | model.unordered, tail, np.minimum(tail, _TIGHT_TAIL))
+    tail = np.where(model.unordered & (arity > 2), np.sqrt(arity), tail)
+    uneven = model.prices.uneven or bool(tail.any())
+    return replace(model, prices=model.prices._replace(tail=tail, uneven=uneven))
+
+# %% ../../nbs/05_models/18_choosing.ipynb #9b223117
 def with_ranks(model: TableModel, ranked: Bools, run: Run) -> TableModel:
     """`model` with those nodes ranked, and the others raw."""
     shape = model.marginals
@@ -118,18 +134,9 @@ def with_ranks(model: TableModel, ranked: Bools, run: Run) -> TableModel:
             working = working.with_matrix(X)
             shape = marginals_of(working)
         model = replace(model, ranked=ranked).with_features(Features(working), run)
-    if model.score != "auto":
-        return model
-    arity = model.table.arity
-    # Three standard errors of a normal column's kurtosis. Ranks have no such luck.
-    chance = np.where(ranked, 0, 3 * (24 / len(model.table.values)) ** 0.5)
-    tail = tails_of(shape.skewness, shape.kurtosis, chance)
-    tail = np.where(ranked | model.unordered, tail, np.minimum(tail, _TIGHT_TAIL))
-    tail = np.where(model.unordered & (arity > 2), np.sqrt(arity), tail)
-    uneven = model.prices.uneven or bool(tail.any())
-    return replace(model, prices=model.prices._replace(tail=tail, uneven=uneven))
+    return _priced_tails(model, shape) if model.score == "auto" else model
 
-# %% ../../nbs/05_models/18_choosing.ipynb #2ca26384
+# %% ../../nbs/05_models/18_choosing.ipynb #20a518b6
 _SERIES_ROWS = 20_000  # from which the memory of a series is measured
 
 
@@ -157,8 +164,7 @@ def first_choices(model: TableModel, run: Run) -> TableModel:
         prices = prices._replace(memory=memory, uneven=True)
     return replace(model, prices=prices)
 
-# %% ../../nbs/05_models/18_choosing.ipynb #88ed4f10
-_TRUST = 0.7
+# %% ../../nbs/05_models/18_choosing.ipynb #d04a8ade
 _LUMPY = 0.07  # the chance that two rows tie, past which a column has no shape
 
 
@@ -168,9 +174,8 @@ def _standard_sample(features: Features, table: Table) -> Singles:
     sample = (sample - sample.mean(axis=1, keepdims=True)) * varies
     spread = np.where(varies, sample.std(axis=1, keepdims=True), 1)
     starts = features.extra_starts()
-    spread[starts[0] : starts[-1]] = (
-        1  # they were made so, and a rare level may be absent
-    )
+    # The extras were made standard, and a rare level may be absent from these rows.
+    spread[starts[0] : starts[-1]] = 1
     sample /= spread
     return np.ascontiguousarray(sample, dtype=np.float32)
 
@@ -186,24 +191,26 @@ def _second_scale(model: TableModel, node: int) -> Floats:
     second = raw if model.ranked[node] else normal_scores(raw[:, None])[:, 0]
     return np.asarray(second - second.mean())
 
-# %% ../../nbs/05_models/18_choosing.ipynb #51e43275
+# %% ../../nbs/05_models/18_choosing.ipynb #37a8a6c9
+_TRUST = 0.7  # the share of a shape's gain that counts
+_MOST_MEMORY = 0.99  # which leaves a random walk a little trust
+
+
 def _with_shapes(model: TableModel) -> TableModel:
     sample = _standard_sample(model.features, model.table)
     trust = _TRUST * _smooth(sample[: model.d]) * ~model.unordered
-    trust /= (1 + model.prices.memory**2) / (
-        1 - np.minimum(model.prices.memory, 0.99) ** 2
-    )
+    memory = model.prices.memory
+    trust /= (1 + memory**2) / (1 - np.minimum(memory, _MOST_MEMORY) ** 2)
+    n = len(model.table.values)
     handicap = np.zeros((model.d, 2))
     first_second = model.features.extra_starts()[-1]
     for feature, node in enumerate(sorted(model.features.seconds), first_second):
-        scale = int(model.ranked[node])  # the raw one
-        gain = shape_gain(sample[feature if scale else node], histogram())
-        handicap[node, scale] = (
-            trust[node] * gain * len(model.table.values) / sample.shape[1]
-        )
+        raw_scale = int(model.ranked[node])
+        gain = shape_gain(sample[feature if raw_scale else node], histogram())
+        handicap[node, raw_scale] = trust[node] * gain * n / sample.shape[1]
     return replace(model, sample=sample, trust=trust, handicap=handicap)
 
-# %% ../../nbs/05_models/18_choosing.ipynb #5cf01d28
+# %% ../../nbs/05_models/18_choosing.ipynb #e4a889b2
 def full_model(
     model: TableModel, bent: Bools, run: Run, shaped: bool = False
 ) -> TableModel:
@@ -220,7 +227,8 @@ def full_model(
         if spline := spline_of(features.column(node)[rows]):
             extras[node] = spline
     seconds = {}
-    if shaped := shaped and not table.intervened:
+    shaped = shaped and not table.intervened
+    if shaped:
         raw, ranked = model.scales_to_try
         either = np.flatnonzero(bent & raw & ranked & ~wild_columns(model.marginals))
         either = either[_smooth(table.values[rows][:, table.columns[either]].T)]
@@ -230,16 +238,17 @@ def full_model(
         model = model.with_features(Features(features.working, extras, seconds), run)
     return _with_shapes(model) if shaped else model
 
-# %% ../../nbs/05_models/18_choosing.ipynb #4765c798
-_CURVE_ROWS = 100
-_MOST_BENT = 500
+# %% ../../nbs/05_models/18_choosing.ipynb #94c9574a
+_CURVE_ROWS = 100  # below which no curve would pay
+_MOST_BENT = 500  # nodes, past which the search would take minutes
 _MOST_EXAMINED = 4096  # columns, since every pair is
 SQUARE_MARGIN = 8  # on top of an arc's price, since squares have long tails
 
 
 def crooked_nodes(model: TableModel) -> Bools:
     """The numbers of a linear `model` that show a curve or a shape."""
-    n, numbers = len(model.table.values), ~model.unordered
+    n = len(model.table.values)
+    numbers = ~model.unordered
     if n < _CURVE_ROWS or model.d > _MOST_EXAMINED or not len(model.products.dense):
         return np.zeros(model.d, dtype=bool)
     Z = model.features.read(spread_rows(model.table, SHAPE_ROWS), slice(None))

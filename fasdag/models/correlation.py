@@ -16,12 +16,13 @@ from ..graphs.digraphs import Floats
 from .gaussian import DIAGONAL
 from ..runtime.run import Run
 
-# %% ../../nbs/05_models/02_correlation.ipynb #b18a79b2
+# %% ../../nbs/05_models/02_correlation.ipynb #79a6bf7e
 Reader: TypeAlias = Callable[[slice, slice], Floats]  # of some rows and some columns
 _TILE = 4096  # columns
 _TASK = 4 * 10**9  # multiplications: a fraction of a second
 _CACHE = 2**16  # cells
 _FEWEST_ROWS = 1024  # at which BLAS is at full speed
+_NARROW = 100  # columns, below which reading takes longer than multiplying
 
 
 class _Task(NamedTuple):
@@ -33,7 +34,8 @@ class _Task(NamedTuple):
 def _tasks(n: int, d: int) -> list[_Task]:
     groups = [slice(first, first + _TILE) for first in range(0, d, _TILE)]
     tiles = [(group, group) for group in groups] + list(combinations(groups, 2))
-    stretch = max(_FEWEST_ROWS, _TASK // min(max(d, 100), _TILE) ** 2)
+    width = min(max(d, _NARROW), _TILE)
+    stretch = max(_FEWEST_ROWS, _TASK // width**2)
     stretches = [range(n)[first:][:stretch] for first in range(0, n, stretch)]
     return [_Task(left, right, rows) for left, right in tiles for rows in stretches]
 
@@ -52,7 +54,7 @@ def _multiply(read: Reader, d: int, task: _Task) -> tuple[Floats, Floats]:
             sums += np.ones(len(left)) @ left
     return products, sums
 
-# %% ../../nbs/05_models/02_correlation.ipynb #5a28444b
+# %% ../../nbs/05_models/02_correlation.ipynb #a9fe4a2e
 _FLAT = 1e-12  # a share of the sum of squares that is only rounding error
 _STRIP = 64  # rows of a tile that stay in the cache
 
@@ -64,6 +66,20 @@ def stretch_of(squares: Floats, centre: Floats) -> Floats:
     return varies / np.sqrt(np.where(varies, spread, 1))
 
 
+def _standardise(corr: Floats, task: _Task, centre: Floats, stretch: Floats) -> None:
+    """Turn a finished tile of `corr` into correlations, and mirror it."""
+    left, right, _ = task
+    tile = corr[left, right]
+    if left == right:
+        stretch[left] = stretch_of(tile.diagonal(), centre[left])
+    for first in range(0, len(tile), _STRIP):
+        here = slice(first, first + _STRIP)
+        tile[here] -= centre[left][here, None] * centre[right]
+        tile[here] *= stretch[left][here, None] * stretch[right]
+        if left != right:
+            corr[right, left][:, here] = tile[here].T
+
+# %% ../../nbs/05_models/02_correlation.ipynb #5a89810b
 def correlate(read: Reader, n: int, d: int, run: Run) -> Floats:
     """The correlations of `d` columns. If the run stops first, there are none."""
     corr = np.empty((d, d))
@@ -77,15 +93,9 @@ def correlate(read: Reader, n: int, d: int, run: Run) -> Floats:
             centre[left] += sums / np.sqrt(n)
         if rows.start:
             part += corr[left, right]
-        if rows.stop == n and left == right:
-            stretch[left] = stretch_of(part.diagonal(), centre[left])
-        for first in range(0, len(part) if rows.stop == n else 0, _STRIP):
-            here = slice(first, first + _STRIP)
-            part[here] -= centre[left][here, None] * centre[right]
-            part[here] *= stretch[left][here, None] * stretch[right]
-            if left != right:
-                corr[right, left][:, here] = part[here].T
         corr[left, right] = part
+        if rows.stop == n:
+            _standardise(corr, tasks[done], centre, stretch)
         run.bar.show("correlating", (done + 1) / len(tasks))
     if run.stopped:
         corr = np.zeros((d, d))

@@ -15,7 +15,7 @@ from ..graphs.digraphs import Floats, Ints
 from .cells import Cells, divide, split
 from ..runtime.kernels import kernel, subkernel
 
-# %% ../../nbs/05_models/08_counting.ipynb #588d0a0c
+# %% ../../nbs/05_models/08_counting.ipynb #7c6f8c43
 _PENALISED, _QNML, _BDEU, _K2 = range(4)
 FORMULAS = {
     "bic": _PENALISED,
@@ -35,32 +35,44 @@ class Counting(NamedTuple):
     cells: Cells
     formula: int
     price: float  # of a parameter, in units of the score
-    terms: Floats  # of small counts, for each prior; NaN where not yet needed
-    prior: Floats  # of each row of `terms`
+    terms: Floats  # of small counts, with a row for each prior that is remembered
+    prior: Floats  # of each row of `terms`, or -1 while it is unused
 
 
 def counting(cells: Cells, name: str, penalty: float) -> Counting:
     """The score `name`. `penalty` multiplies the price of BIC."""
     prices = {"bic": penalty * log(cells.rows[0]) / 2, "aic": 1.0}
-    terms = np.empty((_PRIORS, _SMALL + 1))
     return Counting(
-        cells, FORMULAS[name], prices.get(name, 0.0), terms, np.full(_PRIORS, -1.0)
+        cells=cells,
+        formula=FORMULAS[name],
+        price=prices.get(name, 0.0),
+        terms=np.empty((_PRIORS, _SMALL + 1)),
+        prior=np.full(_PRIORS, -1.0),
     )
 
-# %% ../../nbs/05_models/08_counting.ipynb #959f1f97
+# %% ../../nbs/05_models/08_counting.ipynb #129241f1
+@subkernel
+def _tabulate(known: Floats, prior: float) -> None:
+    """The term of each small count, and last the constant of Stirling's series."""
+    known[0] = 0
+    for count in range(1, _SMALL):
+        if prior:
+            known[count] = known[count - 1] + log(count - 1 + prior)
+        else:
+            known[count] = count * log(count)
+    known[_SMALL] = log(2 * pi) / 2 - lgamma(prior) if prior else 0
+
+# %% ../../nbs/05_models/08_counting.ipynb #03d47d44
+_TINY = 1e-15  # a prior whose inverse is too large to round
+
+
 @subkernel
 def _sum_of_terms(terms: Floats, priors: Floats, counts: Ints, prior: float) -> float:
-    row = int(1 / prior + 0.5) % len(priors) if prior > 1e-15 else 0
+    row = int(1 / prior + 0.5) % len(priors) if prior > _TINY else 0
     known = terms[row]
     if priors[row] != prior:
         priors[row] = prior
-        known[0] = 0
-        for count in range(1, _SMALL):
-            if prior:
-                known[count] = known[count - 1] + log(count - 1 + prior)
-            else:
-                known[count] = count * log(count)
-        known[_SMALL] = log(2 * pi) / 2 - lgamma(prior) if prior else 0
+        _tabulate(known, prior)
     total = 0.0
     for count in counts:
         x = count + prior
@@ -73,7 +85,7 @@ def _sum_of_terms(terms: Floats, priors: Floats, counts: Ints, prior: float) -> 
             total += x * log(x)
     return total
 
-# %% ../../nbs/05_models/08_counting.ipynb #47a52ec6
+# %% ../../nbs/05_models/08_counting.ipynb #6e0b28dc
 @subkernel
 def _regret(n: float, cells: float) -> float:
     """By the approximation of Szpankowski and Weinberger (2012)."""
@@ -82,7 +94,7 @@ def _regret(n: float, cells: float) -> float:
     leading = n * (log(ratio) + (ratio + 2) * log(root) - 1 / root)
     return leading - 0.5 * log(root + 2 / ratio)
 
-
+# %% ../../nbs/05_models/08_counting.ipynb #f2b9aff3
 @subkernel
 def _score(score: Counting, node: int, count: int, levels: int, q: float) -> float:
     """Of the table in `tally`: `count` cells at each of `levels` levels."""
@@ -102,9 +114,8 @@ def _score(score: Counting, node: int, count: int, levels: int, q: float) -> flo
     in_all = prior * r
     if score.formula == _BDEU:
         prior, in_all = 1 / (q * r), 1 / q
-    total = _sum_of_terms(
-        score.terms, score.prior, cells.tally[: levels * count], prior
-    )
+    counts = cells.tally[: levels * count]
+    total = _sum_of_terms(score.terms, score.prior, counts, prior)
     total -= _sum_of_terms(score.terms, score.prior, cells.sums[:groups], in_all)
     if score.formula == _QNML:
         n = cells.rows[cells.view_of[node]]

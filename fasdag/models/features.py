@@ -14,7 +14,7 @@ import numpy as np
 from ..data.tables import Table
 from ..graphs.digraphs import Floats, Ints
 
-# %% ../../nbs/05_models/10_features.ipynb #775433d2
+# %% ../../nbs/05_models/10_features.ipynb #7808d9f3
 _KNOTS = np.linspace(0.03, 0.97, 6)  # quantiles, which give four features
 
 
@@ -31,7 +31,8 @@ class Spline:
 
 def _truncated_powers(x: Floats, knots: Floats) -> Floats:
     width = knots[-1] - knots[0]
-    x, knots = (x - knots[0]) / width, (knots - knots[0]) / width
+    x = (x - knots[0]) / width
+    knots = (knots - knots[0]) / width
     past = np.maximum(x - knots[:, None], 0)
     cubes = past * past * past
     bends = (cubes[:-1] - cubes[-1]) / (1 - knots[:-1, None])
@@ -46,7 +47,7 @@ def spline_of(x: Floats) -> Spline | None:
     sizes = np.linalg.qr(_truncated_powers(x, knots), mode="r")
     return Spline(knots, np.linalg.pinv(sizes)[:, 2:] * len(x) ** 0.5)
 
-
+# %% ../../nbs/05_models/10_features.ipynb #39fb7148
 @dataclass(frozen=True)
 class Lookup:
     """Features that are listed for each level."""

@@ -21,7 +21,7 @@ from .own import OwnModel
 from .prices import straight_prices
 from .products import matrix_of
 
-# %% ../../nbs/05_models/22_fits.ipynb #8307d830
+# %% ../../nbs/05_models/22_fits.ipynb #efb3d701
 Names = tuple[Hashable, ...]
 
 
@@ -39,7 +39,7 @@ class Choices(NamedTuple):
     given: int = 0  # nodes that are no columns: past values and hidden factors
     derived: tuple[tuple[Hashable, Names], ...] = ()  # exact functions, with sources
 
-
+# %% ../../nbs/05_models/22_fits.ipynb #41e2ecf7
 @dataclass(frozen=True, eq=False)
 class Fit:
     """What a method found, on the nodes of the search. Arrays follow the arcs."""
@@ -74,12 +74,13 @@ def scored_by(local: Callable[[int, Parents], float], dag: Digraph) -> Fit:
     ]
     return Fit(without_slopes(dag), np.array(gain), float(sum(whole)))
 
-# %% ../../nbs/05_models/22_fits.ipynb #497d33b5
+# %% ../../nbs/05_models/22_fits.ipynb #a7e9e62c
 _DEAREST = 1e9  # stands for the infinite price of a required arc
 
 
 def _scored_linear(model: TableModel, dag: Digraph) -> Fit:
-    products, rows = model.products, model.prices.rows
+    products = model.products
+    rows = model.prices.rows
     gain = np.empty(len(dag.tail))
     score = float(model.alone.sum())
     view_of_arc = products.view_of[dag.head]
@@ -96,12 +97,14 @@ def _scored_linear(model: TableModel, dag: Digraph) -> Fit:
         score -= (rows @ np.log(fitted.residual) + price.sum()) / 2
     return Fit(without_slopes(dag), gain, float(score))
 
-
+# %% ../../nbs/05_models/22_fits.ipynb #36e8783f
 def scored(model: TableModel | OwnModel, dag: Digraph) -> Fit:
     """The result for `dag` under `model`."""
     if isinstance(model, OwnModel):
         return replace(scored_by(partial(local_score, model), dag), model=model)
-    linear = model.linear
-    fit = _scored_linear(model, dag) if linear else scored_by(model.refined_score, dag)
+    if model.linear:
+        fit = _scored_linear(model, dag)
+    else:
+        fit = scored_by(model.refined_score, dag)
     used = {"score": model.score, "penalty": model.stated_penalty}
     return replace(fit, model=model, settings=used)

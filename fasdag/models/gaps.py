@@ -17,7 +17,7 @@ from .levels import draw_levels
 from .numbers import Additive
 from ..runtime.run import Run
 
-# %% ../../nbs/05_models/21_gaps.ipynb #128c6fa9
+# %% ../../nbs/05_models/21_gaps.ipynb #bd62fa67
 class Family(NamedTuple):
     """A fitted node, by the numbers of the columns of a matrix."""
 
@@ -30,11 +30,11 @@ class Family(NamedTuple):
             X[:, self.node], X[:, list(self.parents)]
         )
 
-
+# %% ../../nbs/05_models/21_gaps.ipynb #4df8c146
 def _weigh(
     X: Floats, rows: Ints, node: int, trials: Floats, families: Sequence[Family]
 ) -> Floats:
-    """The log-probability of `families` in `rows`, with `node` at each of its trials."""
+    """The log-probability of `families` in `rows`, with `node` at each trial."""
     total = np.zeros(trials.size)
     for family in families:
         members = [family.node, *family.parents]
@@ -43,9 +43,8 @@ def _weigh(
         total += family.conditional.log_probability(tried[:, 0], tried[:, 1:])
     return total.reshape(trials.shape)
 
-# %% ../../nbs/05_models/21_gaps.ipynb #c4749adb
-_TRIALS = 12
-_AT_ONCE = 2**18  # trials, to bound the memory
+# %% ../../nbs/05_models/21_gaps.ipynb #03a8177b
+_TRIALS = 12  # for a number: more would mix faster, but each costs a pass
 
 
 def _redraw_any(
@@ -69,26 +68,29 @@ def _redraw_any(
     chosen = draw_levels(np.exp(odds - odds.max(axis=1, keepdims=True)), rng)
     return trials[np.arange(len(rows)), chosen.astype(np.int64)]
 
-# %% ../../nbs/05_models/21_gaps.ipynb #baa37a32
+# %% ../../nbs/05_models/21_gaps.ipynb #00cc3bc0
 def _redraw_linear(
     X: Floats, rows: Ints, families: Sequence[Family], rng: np.random.Generator
 ) -> Floats:
     node = families[0].node
-    precision, pull = 0.0, np.zeros(len(rows))
+    precision = 0.0
+    pull = np.zeros(len(rows))
     for child, parents, fitted in families:
         assert isinstance(fitted, Additive)
         members = [child, *parents]
         weights = np.append(1, -np.array(fitted.effects)) / fitted.deviation
-        residual = (
-            X[rows[:, None], members] @ weights - fitted.intercept / fitted.deviation
-        )
+        offset = fitted.intercept / fitted.deviation
+        residual = X[rows[:, None], members] @ weights - offset
         slope = weights[members.index(node)]
         precision += slope**2
         pull -= slope * residual
     noise = rng.standard_normal(len(rows)) * precision**0.5
     return np.asarray(X[rows, node] + (pull + noise) / precision)
 
-# %% ../../nbs/05_models/21_gaps.ipynb #645eacbd
+# %% ../../nbs/05_models/21_gaps.ipynb #43e08cc6
+_AT_ONCE = 2**18  # trials, to bound the memory
+
+
 def redraw(
     X: Floats,
     gaps: Bools,

@@ -22,7 +22,7 @@ def default_penalty(n: int, d: int) -> float:
     search = _SEARCH * log(max(d, 1))
     return (1 + search / log(n)) * (1 + search / (2 * n))
 
-# %% ../../nbs/05_models/01_gaussian.ipynb #6af86275
+# %% ../../nbs/05_models/01_gaussian.ipynb #9b33cd59
 TRACE = 1e-13  # of noise: well above the rounding error of a correlation
 DIAGONAL = 1 + TRACE
 _BATCH = 2**22  # correlations that are gathered at once
@@ -35,7 +35,7 @@ class Regressions(NamedTuple):
     explained: Floats  # the variance that each arc alone explains
     residual: Floats  # the variance that is left in each node
 
-
+# %% ../../nbs/05_models/01_gaussian.ipynb #830e0c93
 def regress(corr: Any, dag: Digraph) -> Regressions:
     """Fit `dag`, given `corr[a, b]` for any arrays `a` and `b` of nodes."""
     weight = np.empty(len(dag.tail))

@@ -18,8 +18,8 @@ from .prices import own_inflation
 from .products import Products, matrix_of
 from .scales import odd_columns, wild_columns
 
-# %% ../../nbs/05_models/19_misfit.ipynb #0f53d83f
-_CLEARLY = 2.0  # a deviance
+# %% ../../nbs/05_models/19_misfit.ipynb #52a1de3f
+_CLEARLY = 2.0  # a deviance: what one needless parameter may gain
 
 
 def _sum_over_families(dag: Digraph, of_family: Floats) -> Floats:
@@ -32,11 +32,13 @@ def fitting_ranks(model: TableModel, raw: Products, dag: Digraph) -> Bools:
     in_ranks = regress(matrix_of(model.products), dag).residual
     fitted = regress(matrix_of(raw), dag)
     wild = wild_columns(model.marginals)
-    tame = np.bincount(dag.head, wild[dag.tail], dag.d) + wild == 0
+    wild_parents = np.bincount(dag.head, wild[dag.tail], dag.d)
+    tame = ~wild & (wild_parents == 0)
     loss = np.where(tame, model.prices.rows * np.log(fitted.residual / in_ranks), 0)
     beside_wild = _sum_over_families(dag, ~tame * 1.0) > 0
+    bearable = np.where(beside_wild, -_CLEARLY, _CLEARLY)
     stay = wild | (model.table.arity > 0) | (model.prices.tail > 0)
-    stay |= _sum_over_families(dag, loss) > np.where(beside_wild, -_CLEARLY, _CLEARLY)
+    stay |= _sum_over_families(dag, loss) > bearable
 
     for node in np.flatnonzero(fitted.residual < _TIGHTER * in_ranks).tolist():
         family = np.append(dag.tail[dag.head == node], node)
@@ -45,9 +47,10 @@ def fitting_ranks(model: TableModel, raw: Products, dag: Digraph) -> Bools:
             stay[family] = False
     return model.ranked & stay
 
-# %% ../../nbs/05_models/19_misfit.ipynb #179372c6
-_TIGHTER = 0.25
-_ROWS = 2000
+# %% ../../nbs/05_models/19_misfit.ipynb #43cc2f53
+_TIGHTER = 0.25  # of the unexplained variance: residuals of half the size
+_TYPICAL = 0.75  # a quantile, which neither outliers nor many zeros decide
+_ROWS = 2000  # which are plenty for that
 
 
 def _typical_share(model: TableModel, family: Ints, weights: Floats) -> float:
@@ -56,27 +59,45 @@ def _typical_share(model: TableModel, family: Ints, weights: Floats) -> float:
     X = model.raw.values[np.ix_(rows, model.raw.columns[family])]
     X = (X - np.median(X, axis=0)) / model.marginals.deviation[family]
     residual = X @ weights
-    left = np.quantile(np.abs(residual - np.median(residual)), 0.75)
-    return float((left / max(np.quantile(np.abs(X[:, -1]), 0.75), TRACE)) ** 2)
+    left = np.quantile(np.abs(residual - np.median(residual)), _TYPICAL)
+    whole = np.quantile(np.abs(X[:, -1]), _TYPICAL)
+    return float((left / max(whole, TRACE)) ** 2)
 
-# %% ../../nbs/05_models/19_misfit.ipynb #ed45bb9b
-_NODES, _PAIRS = 48, 12  # that are examined, and the pairs for each
-_LARGEST = 25  # that one pair may count for
+# %% ../../nbs/05_models/19_misfit.ipynb #f4fdeb01
+_RIDGE = 1e-10  # of variance, which lets exact relations be solved
+
+
+def _partial(corr: Floats, some: Ints, others: Ints, given: Ints) -> Floats:
+    """The correlations of `some` features with `others`, given yet others."""
+    members = np.concatenate([given, some, others])
+    block = corr[members[:, None], members]
+    k = len(given)
+    among = block[:k, :k] + _RIDGE * np.eye(k)
+    left = block[k:, k:] - block[k:, :k] @ np.linalg.solve(among, block[:k, k:])
+    size = np.sqrt(left.diagonal().clip(_RIDGE))
+    return np.asarray(left / size / size[:, None])[: len(some), len(some) :]
 
 
 def _features_of(model: TableModel, nodes: Ints, starts: Ints) -> Ints:
     more = (np.arange(starts[u], starts[u + 1]) for u in nodes.tolist())
     return np.concatenate([nodes, *more]) if starts[-1] > model.d else nodes
 
+# %% ../../nbs/05_models/19_misfit.ipynb #02df400f
+_NODES = 48  # that are examined: enough for an average, and quick on any table
+_PAIRS = 12  # for each of those
+_LARGEST = 25  # that one pair may count for, since it may be a true arc
+
 
 def _leftovers(model: TableModel, dag: Digraph, order: Ints) -> Floats:
     """What an arc would gain, for some related pairs that `dag` does not link."""
-    starts, factor = model.features.extra_starts(), own_inflation(model.prices)
+    starts = model.features.extra_starts()
+    factor = own_inflation(model.prices)
     second = {v: f for f, v in enumerate(sorted(model.features.seconds), starts[-1])}
     order = order[~model.unordered[order]]
     gains = [np.zeros(0)]
     for place in np.unique(np.linspace(0, len(order) - 1, _NODES).astype(int))[1:]:
-        node, earlier = int(order[place]), order[:place]
+        node = int(order[place])
+        earlier = order[:place]
         corr = matrix_of(model.products, model.products.view_of[node])
         parents = dag.tail[dag.head == node]
         n = model.prices.rows[node] / factor[node]
@@ -92,21 +113,11 @@ def _leftovers(model: TableModel, dag: Digraph, order: Ints) -> Floats:
             gains.append(gain[gain.sum(axis=1).argmin()])
     return np.minimum(np.concatenate(gains), _LARGEST)
 
-# %% ../../nbs/05_models/19_misfit.ipynb #5841e100
-def _partial(corr: Floats, some: Ints, others: Ints, given: Ints) -> Floats:
-    """The correlations of `some` features with `others`, given yet others."""
-    members = np.concatenate([given, some, others])
-    block = corr[members[:, None], members]
-    k = len(given)
-    among = block[:k, :k] + 1e-10 * np.eye(k)
-    left = block[k:, k:] - block[k:, :k] @ np.linalg.solve(among, block[:k, k:])
-    size = np.sqrt(left.diagonal().clip(1e-10))
-    return np.asarray(left / size / size[:, None])[: len(some), len(some) :]
-
-# %% ../../nbs/05_models/19_misfit.ipynb #32a07ed0
-MOST_DOUBT = 0.2
+# %% ../../nbs/05_models/19_misfit.ipynb #82544932
+MOST_DOUBT = 0.2  # of what two columns share: any more would cost true arcs
 _USUAL = 1.15  # a clean table's average, since some weak arcs are always missed
-_CROWDED, _CROWDED_GAIN = 2, 3.0
+_CROWDED = 2  # arcs for each node, which few sparse graphs pass
+_CROWDED_GAIN = 3.0  # well past twice chance
 _ALIKE_LAGS = 6  # pairs of a series that are worth one, since its lags are so alike
 
 
@@ -115,10 +126,8 @@ def doubt_of(model: TableModel, dag: Digraph, order: Ints) -> float:
     if np.count_nonzero(~model.unordered) < 3:
         return 0.0
     gains = _leftovers(model, dag, order)
-    if (
-        odd_columns(model.marginals, len(model.table.values)).any()
-        and len(gains) < _NODES
-    ):
+    odd = odd_columns(model.marginals, len(model.table.values))
+    if odd.any() and len(gains) < _NODES:
         crowd = max(len(dag.tail) - _CROWDED * dag.d, 0)
         gains = np.append(gains, np.full(crowd, _CROWDED_GAIN))
     if not len(gains):

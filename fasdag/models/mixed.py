@@ -31,7 +31,7 @@ def refine(scorer: Any, node: int, parents: Ints, cost: float) -> float:
     """The final cost of a family that has been chosen, and was rated at `cost`."""
     raise NotImplementedError
 
-# %% ../../nbs/05_models/13_mixed.ipynb #9f81d0d8
+# %% ../../nbs/05_models/13_mixed.ipynb #21618f5d
 class Counted(NamedTuple):
     counting: Counting
     prices: Prices
@@ -61,7 +61,7 @@ def _count(
         out[i] = paid + _counted_price(model, candidates[i], node) - 2 * out[i]
     return float(paid - 2 * base)
 
-
+# %% ../../nbs/05_models/13_mixed.ipynb #d9686475
 @version(rate, Counted)
 def _(scorer: Counted, node: int, parents: Ints, candidates: Ints, out: Floats) -> int:
     progress = scorer.counting.cells.progress
@@ -74,7 +74,7 @@ def _(scorer: Counted, node: int, parents: Ints, candidates: Ints, out: Floats) 
 def _(scorer: Counted, node: int, parents: Ints, cost: float) -> float:
     return cost
 
-# %% ../../nbs/05_models/13_mixed.ipynb #696d003d
+# %% ../../nbs/05_models/13_mixed.ipynb #04010b24
 class Regressed(NamedTuple):
     blocks: Blocks
     shapes: Shapes
@@ -96,7 +96,7 @@ def _sorted_into(out: Ints, parents: Ints, more: int) -> int:
         out[i] = new
     return count
 
-
+# %% ../../nbs/05_models/13_mixed.ipynb #0fbb7696
 @subkernel
 def _regressed(model: Regressed, node: int, family: Ints, shaped: bool) -> float:
     lowest = inf
@@ -112,10 +112,11 @@ def _regressed(model: Regressed, node: int, family: Ints, shaped: bool) -> float
         lowest += arc_price(model.blocks, parent, node)
     return lowest
 
-# %% ../../nbs/05_models/13_mixed.ipynb #9f889056
+# %% ../../nbs/05_models/13_mixed.ipynb #56d7db7d
 @subkernel
 def _borrowed_gain(model: Regressed, node: int, family: Ints) -> float:
-    trust, given = model.shapes.trust, model.others
+    trust = model.shapes.trust
+    given = model.others
     count = 0
     for parent in family:
         given[count] = parent
@@ -125,7 +126,7 @@ def _borrowed_gain(model: Regressed, node: int, family: Ints) -> float:
     for parent in family:
         if trust[parent] > 0:
             given[count] = node
-            for more in range(2):
+            for more in range(2):  # take off the gain without the node, add that with
                 known = given[: count + more]
                 gain = shaped_cost(model.blocks, model.shapes, parent, parent, known)[1]
                 gain += model.blocks.bent[0] * counted
@@ -134,7 +135,7 @@ def _borrowed_gain(model: Regressed, node: int, family: Ints) -> float:
             count += 1
     return total
 
-
+# %% ../../nbs/05_models/13_mixed.ipynb #8278c2b8
 @version(rate, Regressed)
 def _(
     scorer: Regressed, node: int, parents: Ints, candidates: Ints, out: Floats
@@ -142,8 +143,8 @@ def _(
     for i in range(len(candidates)):
         count = _sorted_into(scorer.family, parents, candidates[i])
         out[i] = _regressed(scorer, node, scorer.family[:count], False)
-    work = scorer.blocks.width[1]
-    scorer.blocks.width[1] = 0
+    work = scorer.blocks.work[0]
+    scorer.blocks.work[0] = 0
     return int(work)
 
 
@@ -184,10 +185,11 @@ def _pick(arity: Ints, nodes: Ints, categorical: bool, out: Ints) -> int:
         count += (arity[node] > 0) == categorical
     return count
 
-# %% ../../nbs/05_models/13_mixed.ipynb #72497b73
+# %% ../../nbs/05_models/13_mixed.ipynb #f1ac9552
 @version(rate, Mixed)
 def _(scorer: Mixed, node: int, parents: Ints, candidates: Ints, out: Floats) -> int:
-    cells, blocks = scorer.counted.counting.cells, scorer.regressed.blocks
+    cells = scorer.counted.counting.cells
+    blocks = scorer.regressed.blocks
     if not cells.arity[node]:
         return rate(scorer.regressed, node, parents, candidates, out)
     categories = _pick(cells.arity, parents, True, scorer.categories)
@@ -205,8 +207,9 @@ def _(scorer: Mixed, node: int, parents: Ints, candidates: Ints, out: Floats) ->
         out[i] = scorer.answer[answered] if counted else base
         out[i] += _discriminated(blocks, node, given, others)
         answered += counted
-    work = blocks.width[1] + cells.progress[WORK]
-    blocks.width[1] = cells.progress[WORK] = 0
+    work = blocks.work[0] + cells.progress[WORK]
+    blocks.work[0] = 0
+    cells.progress[WORK] = 0
     return int(work)
 
 

@@ -16,7 +16,7 @@ from ..graphs.digraphs import Bools, Floats, Ints
 from .products import Products, from_matrices
 from .scales import normal_scores
 
-# %% ../../nbs/05_models/09_ordinal.ipynb #30829565
+# %% ../../nbs/05_models/09_ordinal.ipynb #46b4502d
 def contrasts(codes: Floats, first: Floats) -> Floats:
     """A row for each level, and a column for each contrast, from `first` on."""
     levels = len(first)
@@ -26,23 +26,24 @@ def contrasts(codes: Floats, first: Floats) -> Floats:
     basis = np.linalg.qr(root * np.column_stack([np.ones(levels), first, others]))[0]
     return np.asarray((basis / root)[:, 1:])
 
-
+# %% ../../nbs/05_models/09_ordinal.ipynb #0c4daf95
 def numeric_table(table: Table, nodes: Bools) -> Table:
     """`table` with the levels of `nodes` as the numbers that they stand for, if any."""
-    X = None
-    for node in np.flatnonzero(nodes).tolist():
-        levels = table.levels[node]
-        if isinstance(levels[0], Real) and all(isinstance(v, Real) for v in levels):
-            X = table.matrix() if X is None else X
-            X[:, node] = np.array(levels, dtype=float)[X[:, node].astype(np.int64)]
-    return table if X is None else table.with_matrix(X)
+    numbered = [
+        node
+        for node in np.flatnonzero(nodes).tolist()
+        if all(isinstance(level, Real) for level in table.levels[node])
+    ]
+    if not numbered:
+        return table
+    X = table.matrix()
+    for node in numbered:
+        amounts = np.array(table.levels[node], dtype=float)
+        X[:, node] = amounts[X[:, node].astype(np.int64)]
+    return table.with_matrix(X)
 
-# %% ../../nbs/05_models/09_ordinal.ipynb #a8366968
-_WORK = 2e9  # multiplications, which settle how many rows are read
-_ROWS = 400, 5000
-_CROOKED = 0.15  # the most dependence that the other contrasts may carry
-_CROOKED_AMONG_ORDERED = 0.5
-_MOST = 0.8  # of the columns
+# %% ../../nbs/05_models/09_ordinal.ipynb #95874baf
+_KEYS = 3  # columns to sort by, after which few rows still tie
 
 
 def spread_rows(table: Table, count: int) -> Ints:
@@ -50,7 +51,7 @@ def spread_rows(table: Table, count: int) -> Ints:
     n = len(table.values)
     if n <= count:
         return np.arange(n)
-    finest = np.argsort(np.where(table.arity, -table.arity, -n), kind="stable")[:3]
+    finest = np.argsort(np.where(table.arity, -table.arity, -n), kind="stable")[:_KEYS]
     ranked = np.lexsort(table.values[:, table.columns[finest[::-1]]].T)
     return np.sort(ranked[(2 * np.arange(count) + 1) * n // (2 * count)])
 
@@ -63,16 +64,20 @@ def _contrasted(codes: Floats, scores: Floats, levels: int) -> Floats:
 
 def _standard(Z: Floats) -> Floats:
     Z = Z - Z.mean(axis=0)
-    return (Z / np.sqrt((Z * Z).sum(axis=0)).clip(1e-300)).astype(np.float32)
+    length = np.sqrt((Z * Z).sum(axis=0)).clip(1e-300)
+    return np.asarray((Z / length).astype(np.float32))
 
-# %% ../../nbs/05_models/09_ordinal.ipynb #fb1132c7
-def ordered_nodes(table: Table) -> Bools:
-    """The nodes of three levels or more that are known, or seen, to be in order."""
+# %% ../../nbs/05_models/09_ordinal.ipynb #87b48e0c
+_WORK = 2e9  # multiplications, which settle how many rows are read
+_ROWS = 400, 5000  # the fewest that tell, and the most that are worth reading
+
+
+def _dependence(table: Table, unsure: Ints) -> tuple[Floats, Floats, Floats]:
+    """What the `unsure` nodes gain from each node that they are related to.
+
+    That is by all their contrasts, by the first, and by the others beyond chance.
+    """
     arity = table.arity
-    ordered = table.ordered & (arity > 2)
-    unsure = np.flatnonzero(table.guessed & (arity > 2))
-    if not len(unsure):
-        return ordered
     wanted = np.clip(_WORK / len(arity) / arity[unsure].sum(), *_ROWS)
     X = table.values[np.ix_(spread_rows(table, int(wanted)), table.columns)]
     n, d = X.shape
@@ -83,28 +88,45 @@ def ordered_nodes(table: Table) -> Bools:
     gain[np.arange(len(owner)), owner] = 0
 
     first = np.searchsorted(owner, unsure)
-    total = np.add.reduceat(gain, first)
-    extra = arity[unsure, None] - 2
-    related = total > log(n) + 2 * log(d) + 2 * extra
-    straight = (related * gain[first]).sum(axis=1)
-    crooked = (related * (total - gain[first] - 2 * extra)).sum(axis=1)
-    known = related.any(axis=1)
+    total: Floats = np.add.reduceat(gain, first)
+    chance = 2 * (arity[unsure, None] - 2)
+    related = total > log(n) + 2 * log(d) + chance
+    crooked = total - gain[first] - chance
+    return total * related, related * gain[first], related * crooked
+
+# %% ../../nbs/05_models/09_ordinal.ipynb #fdfeecbf
+_CROOKED = 0.15  # the most dependence that the other contrasts may carry
+_CROOKED_AMONG_ORDERED = 0.5  # as in a questionnaire, where order is to be expected
+_MOST = 0.8  # of the columns
+
+
+def ordered_nodes(table: Table) -> Bools:
+    """The nodes of three levels or more that are known, or seen, to be in order."""
+    arity = table.arity
+    ordered = table.ordered & (arity > 2)
+    unsure = np.flatnonzero(table.guessed & (arity > 2))
+    if not len(unsure):
+        return ordered
+    total, by_first, by_others = _dependence(table, unsure)
+    straight = by_first.sum(axis=1)
+    crooked = by_others.sum(axis=1)
+    known = total.any(axis=1)
     fits = known & (crooked < _CROOKED * straight)
-    if fits.sum() >= _MOST * known.sum():  # as in a questionnaire
+    if fits.sum() >= _MOST * known.sum():
         fits = known & (crooked < _CROOKED_AMONG_ORDERED * straight)
 
-    among_categories = 2 * (related * total) @ (arity > 0) > (related * total).sum(
-        axis=1
-    )
-    mostly_levels = np.count_nonzero(arity) > _MOST * d
+    among_categories = 2 * total @ (arity > 0) > total.sum(axis=1)
+    mostly_levels = np.count_nonzero(arity) > _MOST * len(arity)
     if mostly_levels and fits[among_categories].sum() < _MOST * among_categories.sum():
         fits &= ~among_categories
     ordered[unsure] = np.where(known, fits, 2 * fits.sum() > known.sum())
     return ordered
 
-# %% ../../nbs/05_models/09_ordinal.ipynb #970e4668
+# %% ../../nbs/05_models/09_ordinal.ipynb #97011950
 _SAFE = 0.8  # of the noise that would make the correlations singular
-_TRIMMINGS = 30
+_NEARLY = 1.02  # times that, which is close enough
+_TRIMMINGS = 30  # at most, since each only comes closer
+_RIDGE = 1e-6  # which lets singular correlations be inverted
 
 
 def rounding_noise(table: Table, nodes: Ints) -> Floats:
@@ -112,18 +134,18 @@ def rounding_noise(table: Table, nodes: Ints) -> Floats:
     scores = normal_scores(table.values[:, table.columns[nodes]])
     return np.asarray(1 - scores.var(axis=0))
 
-
+# %% ../../nbs/05_models/09_ordinal.ipynb #af919c10
 def without_noise(
     products: Products, nodes: Ints, noise: Floats
 ) -> tuple[Products, Floats]:
     """Dense `products` with up to `noise` taken from `nodes`, and what was taken."""
     corr = products.dense[0]
-    ridge = 1e-6 * np.eye(len(corr))
+    ridge = _RIDGE * np.eye(len(corr))
     precision = np.linalg.solve(corr + ridge, np.eye(len(corr))[:, nodes])[nodes]
     noise = np.minimum(noise, _SAFE / precision.diagonal())
     for _ in range(_TRIMMINGS):
         sizes, axes = np.linalg.eigh(precision * np.sqrt(np.outer(noise, noise)))
-        if sizes[-1] < 1.02 * _SAFE:
+        if sizes[-1] < _NEARLY * _SAFE:
             break
         noise = noise * (1 - axes**2 @ (1 - _SAFE / sizes.clip(_SAFE)))
     stretch = np.ones(len(corr))
@@ -132,7 +154,7 @@ def without_noise(
     np.fill_diagonal(corrected, corr.diagonal())
     return from_matrices(corrected[None], products.view_of), noise
 
-# %% ../../nbs/05_models/09_ordinal.ipynb #1a2041a0
+# %% ../../nbs/05_models/09_ordinal.ipynb #aeb7cef0
 _MOST_NOISE = 0.8  # of a count's variance
 _MOSTLY_COUNTS = 0.8  # of the columns
 _TOP_ROWS = 200  # that tell whether a column is of counts
@@ -151,7 +173,7 @@ def _poisson_share(counts: Floats) -> float:
 
 
 def counting_noise(table: Table) -> Floats:
-    """The share of each node's variance that comes from counting, if most are counts."""
+    """The share of each node's variance that is from counting, if most are counts."""
     top = table.values[:_TOP_ROWS, table.columns]
     counts = ((top % 1 == 0) & (top >= 0)).all(axis=0) & (table.arity == 0)
     noise = np.zeros(len(counts))

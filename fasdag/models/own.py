@@ -20,7 +20,7 @@ from .interface import Conditional, LocalModel, Parents, local_score
 from .mixed import Callback
 from ..runtime.errors import InputError
 
-# %% ../../nbs/05_models/20_own.ipynb #d484b270
+# %% ../../nbs/05_models/20_own.ipynb #7ff6cf67
 class _Labels(NamedTuple):
     """The names and levels of some columns."""
 
@@ -28,16 +28,15 @@ class _Labels(NamedTuple):
     levels: Sequence[tuple[Hashable, ...]]
 
     def frame(self, codes: Floats) -> pd.DataFrame:
-        columns = {
-            i: pd.Categorical.from_codes(x.astype(int), pd.Index(levels))
-            if levels
-            else x
-            for i, (x, levels) in enumerate(zip(codes.T, self.levels, strict=True))
-        }
+        columns: dict[int, Any] = dict(enumerate(codes.T))
+        for i, levels in enumerate(self.levels):
+            if levels:
+                whole = columns[i].astype(int)
+                columns[i] = pd.Categorical.from_codes(whole, pd.Index(levels))
         frame = pd.DataFrame(columns, index=range(len(codes)))
         return frame.set_axis(list(self.names), axis=1)
 
-
+# %% ../../nbs/05_models/20_own.ipynb #371d23a9
 class OwnConditional(NamedTuple):
     """What a user's `fit` returned, speaking codes."""
 

@@ -6,8 +6,8 @@
 __all__ = ['Prices', 'even_prices', 'tails_of', 'seen_bits', 'count_ones', 'inflation', 'price_of', 'straight_prices',
            'own_inflation']
 
-# %% ../../nbs/05_models/06_prices.ipynb #4051ca3c
-from math import inf, log, log1p, sqrt
+# %% ../../nbs/05_models/06_prices.ipynb #f1b7ffe5
+from math import ceil, inf, log, log1p, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -47,11 +47,11 @@ def even_prices(base: float, rows: Floats, rules: Rules) -> Prices:
         doubt=0.0,
     )
 
-# %% ../../nbs/05_models/06_prices.ipynb #ed57b529
+# %% ../../nbs/05_models/06_prices.ipynb #37e905bc
 _LIGHT = 0.1  # a product of tails that makes no difference
-
-
 _SLIGHT = 0.5  # a tail that is left at 0
+_NEWTON_STEPS = 3  # which are plenty from so close a start
+_NEARLY_ALL = 0.99  # of the variance, which keeps a logarithm finite
 
 
 def tails_of(skewness: Floats, kurtosis: Floats, chance: Floats) -> Floats:
@@ -64,20 +64,23 @@ def tails_of(skewness: Floats, kurtosis: Floats, chance: Floats) -> Floats:
 def _for_tails(price: float, n: float, tails: float) -> float:
     wanted = price * tails**2 / (2 * n)
     u = sqrt(2 * wanted) + wanted / 3  # Bernstein's bound, which Newton's method mends
-    for _ in range(3):
+    for _ in range(_NEWTON_STEPS):
         u -= ((1 + u) * log1p(u) - u - wanted) / log1p(u)
     r = u / tails
-    usual = -n * log1p(-min(price / n, 0.99))  # so that light tails change nothing
-    return max(price, -n * log(1 - r * r) * price / usual) if r < 1 else inf
+    if not r < 1:
+        return inf
+    # Measured against the usual gain, so that light tails change nothing.
+    usual = -n * log1p(-min(price / n, _NEARLY_ALL))
+    return max(price, -n * log(1 - r * r) * price / usual)
 
-# %% ../../nbs/05_models/06_prices.ipynb #939b6b9f
+# %% ../../nbs/05_models/06_prices.ipynb #fd457ea8
 _ROWS_COUNTED = 8192  # evenly spread, which is plenty to tell a share
 _FEWEST = 3  # rows that the longest random walk is worth
 
 
 def seen_bits(seen: Bools) -> NDArray[np.uint64]:
     """Which cells of a table were seen, as a row of bits for each column."""
-    count = -(-min(len(seen), _ROWS_COUNTED) // 64) * 64
+    count = 64 * ceil(min(len(seen), _ROWS_COUNTED) / 64)
     rows = np.arange(count) * len(seen) // count
     return np.ascontiguousarray(np.packbits(seen[rows].T, axis=1)).view(np.uint64)
 
@@ -105,7 +108,7 @@ def inflation(prices: Prices, a: int, b: int) -> float:
         factor *= 64 * words / (both + 1e-9)
     return float(factor * prices.noise[a] * prices.noise[b])
 
-# %% ../../nbs/05_models/06_prices.ipynb #f06b0f59
+# %% ../../nbs/05_models/06_prices.ipynb #41fdfa3f
 _CLOSE = 0.4  # a squared correlation, past which the doubt levels off
 
 
@@ -117,9 +120,10 @@ def price_of(prices: Prices, a: int, b: int, plain: float, related: float) -> fl
     tails = prices.tail[a] * prices.tail[b]
     if tails > _LIGHT:
         plain = _for_tails(plain, n / factor, tails)
-    return float(plain * factor + prices.doubt * n * related / (1 + related / _CLOSE))
+    remnant = prices.doubt * n * related / (1 + related / _CLOSE)
+    return float(plain * factor + remnant)
 
-# %% ../../nbs/05_models/06_prices.ipynb #01c86bf0
+# %% ../../nbs/05_models/06_prices.ipynb #13667f93
 @kernel
 def _price_all(prices: Prices, a: Ints, b: Ints, related: Floats, out: Floats) -> None:
     for i in range(len(out)):
@@ -133,10 +137,14 @@ def straight_prices(prices: Prices, a: Ints, b: Ints, corr: Floats) -> Floats:
         _price_all(prices, a.astype(np.int64), b.astype(np.int64), corr**2, out)
     return out
 
+# %% ../../nbs/05_models/06_prices.ipynb #80dcdfcc
+_MOST_ECHO = 0.999  # which keeps the factor of a random walk finite
+
 
 def own_inflation(prices: Prices) -> Floats:
     """Roughly, each node's factor in the inflation of its pairs."""
-    echo = np.minimum(prices.memory**2, 0.999)
+    echo = np.minimum(prices.memory**2, _MOST_ECHO)
     words = prices.seen.shape[1]
     share = np.bitwise_count(prices.seen).sum(axis=1) / (64 * words) if words else 1
-    return np.asarray(prices.noise * ((1 + echo) / (1 - echo) / (share + 1e-9)) ** 0.5)
+    squared = (1 + echo) / (1 - echo) / (share + 1e-9)
+    return np.asarray(prices.noise * squared**0.5)

@@ -19,10 +19,10 @@ from .gaussian import DIAGONAL
 from ..runtime.kernels import inlined, kernel, subkernel
 from ..runtime.run import Run
 
-# %% ../../nbs/05_models/03_products.ipynb #56ac1905
+# %% ../../nbs/05_models/03_products.ipynb #e7cfe15b
 MAX_DENSE = 2**26  # correlations that are kept as matrices: 537 MB
 _REMEMBERED = 256  # pairs for each column
-_MAX_REMEMBERED = 2**25
+_MAX_REMEMBERED = 2**25  # pairs in all: 537 MB
 
 
 class Products(NamedTuple):
@@ -69,7 +69,7 @@ def from_matrices(dense: Floats, view: Ints) -> Products:
         view, dense, nothing, nothing, nothing, nothing, no_keys, np.empty(0)
     )
 
-# %% ../../nbs/05_models/03_products.ipynb #e0746f24
+# %% ../../nbs/05_models/03_products.ipynb #1986814c
 def products_of(
     read: Reader,
     shape: tuple[int, int],
@@ -95,7 +95,9 @@ def products_of(
         return correlate(read_kept, len(places), width, run)
 
     whole = correlate(read, n, width, run)
-    dense = np.array([whole, *map(within, used[1:])]) if intervened else whole[None]
+    if not intervened:
+        return from_matrices(whole[None], view)
+    dense = np.array([whole, *map(within, used[1:])])
     return from_matrices(dense, view)
 
 # %% ../../nbs/05_models/03_products.ipynb #82c66c9e

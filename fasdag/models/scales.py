@@ -15,10 +15,10 @@ from ..data.tables import Table
 from ..graphs.digraphs import Bools, Floats
 from ..runtime.errors import InputError
 
-# %% ../../nbs/05_models/04_scales.ipynb #d05b3849
+# %% ../../nbs/05_models/04_scales.ipynb #d9939dfb
 _CACHE = 2**16  # cells that are summed at a time
-_FEWEST_ROWS = 32
-_SPANS = 1e-140, 1e140  # whose squares can be summed
+_FEWEST_ROWS = 32  # in a piece, or else the sums cost more than the powers
+_LEAST_SPAN, _MOST_SPAN = 1e-140, 1e140  # whose squares can be summed
 
 
 class Marginals(NamedTuple):
@@ -33,14 +33,34 @@ class Marginals(NamedTuple):
 
 
 def _check_spans(table: Table, span: Floats) -> None:
-    unfit = ~((span > _SPANS[0]) & (span < _SPANS[1])) & (span != 0)
+    within = (span > _LEAST_SPAN) & (span < _MOST_SPAN)
+    unfit = ~within & (span != 0)
     if unfit.any():
         name = table.nodes[unfit.argmax()]
         raise InputError(
             f"Column {name!r} is too large or too small to square. Rescale it."
         )
 
-# %% ../../nbs/05_models/04_scales.ipynb #d486bda6
+# %% ../../nbs/05_models/04_scales.ipynb #a3d0ba6e
+def _power_sums(table: Table, unit: Floats) -> Floats:
+    """The sums of the second, third and fourth powers of each centred column."""
+    sums = np.zeros((3, len(unit)))
+    step = max(_FEWEST_ROWS, _CACHE // len(unit))
+    if table.values.flags.f_contiguous:  # then long stretches of a column are faster
+        step = _CACHE
+    for first in range(0, len(table.values), step):
+        rows = table.values[first : first + step]
+        width = max(1, _CACHE // len(rows))
+        for start in range(0, len(unit), width):
+            group = slice(start, start + width)
+            x = (rows[:, group] - table.mean[group]) * (1 / unit[group])
+            square = x * x
+            sums[0, group] += np.einsum("ij->j", square)
+            sums[1, group] += np.einsum("ij,ij->j", square, x)
+            sums[2, group] += np.einsum("ij,ij->j", square, square)
+    return sums
+
+# %% ../../nbs/05_models/04_scales.ipynb #bc26c6e2
 def marginals_of(table: Table) -> Marginals:
     """The marginals of a table that has no missing cells."""
     n, columns = len(table.values), table.columns
@@ -49,21 +69,7 @@ def marginals_of(table: Table) -> Marginals:
     _check_spans(table, high - low)
     unit = np.ones(len(table.names))
     unit[columns] = np.where(high > low, high - low, 1)
-
-    sums = np.zeros((3, len(unit)))
-    step = max(_FEWEST_ROWS, _CACHE // len(unit))
-    if table.values.flags.f_contiguous:  # then long stretches of a column are faster
-        step = _CACHE
-    for first in range(0, n, step):
-        rows = table.values[first : first + step]
-        width = max(1, _CACHE // len(rows))
-        for group in (slice(at, at + width) for at in range(0, len(unit), width)):
-            x = (rows[:, group] - table.mean[group]) * (1 / unit[group])
-            square = x * x
-            sums[0, group] += np.einsum("ij->j", square)
-            sums[1, group] += np.einsum("ij,ij->j", square, x)
-            sums[2, group] += np.einsum("ij,ij->j", square, square)
-    second, third, fourth = sums[:, columns] / n
+    second, third, fourth = _power_sums(table, unit)[:, columns] / n
     second = np.where(second > 0, second, 1)
     return Marginals(
         mean=table.mean[columns],
@@ -74,7 +80,7 @@ def marginals_of(table: Table) -> Marginals:
         high=high,
     )
 
-# %% ../../nbs/05_models/04_scales.ipynb #4d021075
+# %% ../../nbs/05_models/04_scales.ipynb #bf0be2af
 _ODD = 20  # with 4 ln d added, normal tables seldom have one column past it
 _COMMON = 0.25  # a share of odd columns, which makes the next one no surprise
 _LIKELY = 12  # and then this is enough
@@ -84,7 +90,9 @@ _WILD = 15  # a kurtosis: the exponential has 9, and a lognormal over 100
 def odd_columns(marginals: Marginals, n: int) -> Bools:
     statistic = n / 6 * (marginals.skewness**2 + (marginals.kurtosis - 3) ** 2 / 4)
     surely = statistic > _ODD + 4 * log(max(len(statistic), 1))
-    return statistic > _LIKELY if surely.sum() > _COMMON * len(surely) else surely
+    if surely.sum() > _COMMON * len(surely):
+        return statistic > _LIKELY
+    return surely
 
 
 def wild_columns(marginals: Marginals) -> Bools:

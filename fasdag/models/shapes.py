@@ -16,24 +16,25 @@ from ..graphs.digraphs import Floats, Ints
 from .blocks import Blocks, regression_cost
 from ..runtime.kernels import kernel, subkernel
 
-# %% ../../nbs/05_models/12_shapes.ipynb #a8f87595
-_BINS = 128
+# %% ../../nbs/05_models/12_shapes.ipynb #470ef995
+_BINS = 128  # each about a twelfth of a standard deviation wide
 _REACH = 5.0  # standard deviations that the bins cover on each side
 _STEP = 2 * _REACH / (_BINS - 2)
 _BLUR = _STEP**2 * (1 / 6 + 1 / 2)  # the variance that the two sharings add
 _CHANCE = 36.0  # a deviance that normal residuals seldom reach
+_TINY = 1e-30  # with which a sum starts, so that it can be divided by
 Singles = NDArray[np.float32]
 
 
 def histogram() -> Floats:
     return np.zeros(_BINS + 4)
 
-
+# %% ../../nbs/05_models/12_shapes.ipynb #beab6c21
 @kernel
 def shape_gain(residual: Singles, bins: Floats) -> float:
     """The deviance that knowing the shape of centred `residual` gains beyond chance."""
     n = len(residual)
-    squares = np.float32(1e-30)
+    squares = np.float32(_TINY)
     for x in residual:
         squares += x * x
     stretch = sqrt(n / squares) / _STEP
@@ -52,8 +53,8 @@ def shape_gain(residual: Singles, bins: Floats) -> float:
     normal = log(2 * pi * e * (1 + _BLUR)) / 2
     return max(2 * n * (normal - entropy) - _CHANCE, 0.0)
 
-# %% ../../nbs/05_models/12_shapes.ipynb #6dbbdb2f
-SHAPE_ROWS = 3000
+# %% ../../nbs/05_models/12_shapes.ipynb #905b0a9c
+SHAPE_ROWS = 3000  # enough for a histogram, and few enough to stay in the cache
 
 
 class Shapes(NamedTuple):
@@ -72,7 +73,7 @@ def shapes(sample: Singles, trust: Floats) -> Shapes:
     residual, spread = np.zeros((2, n), dtype=np.float32)
     return Shapes(sample, trust, residual, spread, np.zeros(width + 2), histogram())
 
-
+# %% ../../nbs/05_models/12_shapes.ipynb #6a16a3fb
 @subkernel
 def _add_fit(model: Blocks, shapes: Shapes, sign: float, out: Singles) -> None:
     """Solve for the weights from `shapes.weight`, and add their fit to `out`."""
@@ -86,15 +87,17 @@ def _add_fit(model: Blocks, shapes: Shapes, sign: float, out: Singles) -> None:
         for row in range(len(out)):
             out[row] += step * feature[row]
 
-# %% ../../nbs/05_models/12_shapes.ipynb #3ea62b26
+# %% ../../nbs/05_models/12_shapes.ipynb #369a6f11
 _PAIRED = 6  # parents, among which products are tried
+_ROUNDING = 1e-6  # in single precision, below which nothing is known
 
 
 @subkernel
 def _product_gain(shapes: Shapes, a: int, b: int, price: float) -> float:
-    residual, first, second = shapes.residual, shapes.sample[a], shapes.sample[b]
+    residual = shapes.residual
+    first, second = shapes.sample[a], shapes.sample[b]
     n = len(residual)
-    total = squares = shared = left = np.float32(1e-30)
+    total = squares = shared = left = np.float32(_TINY)
     for row in range(n):
         both = first[row] * second[row]
         total += both
@@ -102,24 +105,21 @@ def _product_gain(shapes: Shapes, a: int, b: int, price: float) -> float:
         shared += both * residual[row]
         left += residual[row] * residual[row]
     mean = total / np.float32(n)
-    slope = shared / max(squares - total * mean, np.float32(1e-6))
-    gain = -n * log(max(1 - slope * shared / left, 1e-6)) - price
+    slope = shared / max(squares - total * mean, np.float32(_ROUNDING))
+    unexplained = float(1 - slope * shared / left)
+    gain = -n * log(max(unexplained, _ROUNDING)) - price
     if gain > 0:
         for row in range(n):
             residual[row] -= slope * (first[row] * second[row] - mean)
     return float(max(gain, 0.0))
 
-# %% ../../nbs/05_models/12_shapes.ipynb #941829db
-_NARROWEST = 0.3  # of the usual spread
-_SPREAD_PRICE = 6.0  # for each feature
-_FACTORS = 16  # that are multiplied before a logarithm is taken
-
-
+# %% ../../nbs/05_models/12_shapes.ipynb #e9676a63
 @subkernel
-def _spread_gain(model: Blocks, shapes: Shapes) -> float:
-    residual, spread, weight = shapes.residual, shapes.spread, shapes.weight
+def _fit_spread(model: Blocks, shapes: Shapes) -> None:
+    """Set `shapes.spread` to each residual's fitted size, as a share of the usual."""
+    residual, weight = shapes.residual, shapes.weight
     n = len(residual)
-    usual = np.float32(1e-30)
+    usual = np.float32(_TINY)
     for x in residual:
         usual += abs(x) / np.float32(n)
     for i in range(1, model.width[0] + 1):
@@ -131,10 +131,21 @@ def _spread_gain(model: Blocks, shapes: Shapes) -> float:
         for earlier in range(1, i):
             weight[i] -= model.factor[i, earlier] * weight[earlier]
         weight[i] *= model.factor[i, i]
-    spread[:] = 1
-    _add_fit(model, shapes, 1.0, spread)
+    shapes.spread[:] = 1
+    _add_fit(model, shapes, 1.0, shapes.spread)
 
-    before = after = np.float32(1e-30)
+# %% ../../nbs/05_models/12_shapes.ipynb #f517c57f
+_NARROWEST = 0.3  # of the usual spread, since a straight line may fall below 0
+_SPREAD_PRICE = 6.0  # for each feature: about what BIC asks
+_FACTORS = 16  # that are multiplied before a logarithm is taken
+
+
+@subkernel
+def _spread_gain(model: Blocks, shapes: Shapes) -> float:
+    _fit_spread(model, shapes)
+    residual, spread = shapes.residual, shapes.spread
+    n = len(residual)
+    before = after = np.float32(_TINY)
     for row in range(n):
         spread[row] = max(spread[row], np.float32(_NARROWEST))
         before += residual[row] ** 2
@@ -150,7 +161,10 @@ def _spread_gain(model: Blocks, shapes: Shapes) -> float:
             residual[row] /= spread[row]
     return float(max(gain, 0.0))
 
-# %% ../../nbs/05_models/12_shapes.ipynb #110522df
+# %% ../../nbs/05_models/12_shapes.ipynb #b573fdc5
+_ROW_WORK = 16  # of the passes over a row, besides one for each feature
+
+
 @subkernel
 def shaped_cost(
     model: Blocks, shapes: Shapes, node: int, target: int, parents: Ints
@@ -168,6 +182,6 @@ def shaped_cost(
         for j in range(i):
             together += _product_gain(shapes, parents[i], parents[j], model.prices.base)
     gain = _spread_gain(model, shapes) + shape_gain(residual, shapes.bins)
-    model.width[1] += len(residual) * (16 + model.width[0])
+    model.work[0] += len(residual) * (_ROW_WORK + model.width[0])
     gain = together + gain * shapes.trust[node]
     return cost, gain * model.prices.rows[node] / len(residual)

@@ -5,11 +5,12 @@
 # %% auto #0
 __all__ = ['with_variables']
 
-# %% ../../nbs/05_models/23_variables.ipynb #705e039f
+# %% ../../nbs/05_models/23_variables.ipynb #9a2aae6b
 from dataclasses import replace
 
 import numpy as np
 
+from ..data.tables import Table
 from ..graphs.digraphs import Bools, Digraph, Floats, Ints
 from .builtin import TableModel, curved_parents, family_rows
 from .fits import Choices, Fit
@@ -19,7 +20,7 @@ from .interface import Conditional, Parents, Variable
 from .numbers import Additive
 from .products import matrix_of
 
-# %% ../../nbs/05_models/23_variables.ipynb #b086c7fc
+# %% ../../nbs/05_models/23_variables.ipynb #c98630d6
 def _plain_nodes(model: TableModel, dag: Digraph) -> Bools:
     """The nodes whose families the correlations of the raw table describe."""
     table = model.table
@@ -32,9 +33,17 @@ def _plain_nodes(model: TableModel, dag: Digraph) -> Bools:
     return plain
 
 
-_ROWS_FOR_WHOLE = 200  # that tell whether a column is of whole numbers
+_ROWS_FOR_WHOLE = 200  # that rule out most columns, so that the rest need not be read
 
 
+def _whole_nodes(table: Table) -> Bools:
+    """The nodes that hold only whole numbers."""
+    values, columns = table.values, table.columns
+    whole: Bools = (values[:_ROWS_FOR_WHOLE] % 1 == 0).all(axis=0)[columns]
+    whole[whole] = (values[:, columns[whole]] % 1 == 0).all(axis=0)
+    return whole
+
+# %% ../../nbs/05_models/23_variables.ipynb #06d1bdb1
 def _plain_conditionals(
     plain: TableModel, dag: Digraph, nodes: Bools, first: Ints
 ) -> dict[int, Additive]:
@@ -52,19 +61,20 @@ def _plain_conditionals(
     intercept = mean - np.bincount(dag.head, slope * mean[dag.tail], dag.d)
     noise = deviation * np.sqrt(fitted.residual)
 
-    values, columns = plain.table.values, plain.table.columns
-    whole = (values[:_ROWS_FOR_WHOLE] % 1 == 0).all(axis=0)[columns]
-    whole[whole] = (values[:, columns[whole]] % 1 == 0).all(axis=0)
-    slopes, starts = slope.tolist(), first.tolist()
-    rest = list(zip(*(x.tolist() for x in (noise, low, high, whole)), strict=True))
-    return {
-        v: Additive(
-            float(intercept[v]), tuple(slopes[starts[v] : starts[v + 1]]), *rest[v]
+    whole = _whole_nodes(plain.table)
+    conditionals = {}
+    for node in np.flatnonzero(known).tolist():
+        conditionals[node] = Additive(
+            intercept=float(intercept[node]),
+            effects=tuple(slope[first[node] : first[node + 1]].tolist()),
+            deviation=float(noise[node]),
+            low=float(low[node]),
+            high=float(high[node]),
+            whole=bool(whole[node]),
         )
-        for v in np.flatnonzero(known).tolist()
-    }
+    return conditionals
 
-# %% ../../nbs/05_models/23_variables.ipynb #821287bc
+# %% ../../nbs/05_models/23_variables.ipynb #5908d8ff
 _ONE_WAY = 0.6  # a curve's net rise, as a share of all its rises and falls
 
 
@@ -73,10 +83,12 @@ def _turns_back(conditional: Conditional, place: int, curved: Bools) -> bool:
         return False
     effect = conditional.effects[place]
     assert not isinstance(effect, float)
-    steps = np.diff(effect.y[len(effect.y) // 5 : len(effect.y) * 4 // 5 + 1])
+    points = len(effect.y)
+    middle = effect.y[points // 5 : points * 4 // 5 + 1]  # the ends rest on few rows
+    steps = np.diff(middle)
     return bool(abs(steps.sum()) < _ONE_WAY * np.abs(steps).sum())
 
-
+# %% ../../nbs/05_models/23_variables.ipynb #61576a17
 def _slopes(model: TableModel, node: int, parents: Parents) -> Floats:
     """Of the arcs into `node`, from the rows."""
     members = np.array([node, *parents])
@@ -94,9 +106,10 @@ def _slopes(model: TableModel, node: int, parents: Parents) -> Floats:
     slopes[~wide[1:]] = found[: straight.shape[1]]
     return slopes
 
-# %% ../../nbs/05_models/23_variables.ipynb #8c5afdb2
+# %% ../../nbs/05_models/23_variables.ipynb #387993e3
 def _choices(model: TableModel, curves: int) -> Choices:
-    names, coded = model.table.nodes, model.table.arity > 0
+    names = model.table.nodes
+    coded = model.table.arity > 0
 
     def named(nodes: Bools) -> tuple[object, ...]:
         return tuple(names[node] for node in np.flatnonzero(nodes))
@@ -110,7 +123,7 @@ def _choices(model: TableModel, curves: int) -> Choices:
         doubted=model.prices.doubt > 0,
     )
 
-# %% ../../nbs/05_models/23_variables.ipynb #760b0250
+# %% ../../nbs/05_models/23_variables.ipynb #b0d4b284
 def with_variables(fit: Fit, plain: TableModel, only: Ints | None = None) -> Fit:
     """`fit` with its distributions, its choices, and each slope that it lacks.
 
@@ -124,8 +137,11 @@ def with_variables(fit: Fit, plain: TableModel, only: Ints | None = None) -> Fit
     simple = _plain_nodes(model, dag) & (local is model)
     known = _plain_conditionals(plain, dag, simple, first)
 
-    names, tails = plain.table.nodes, dag.tail.tolist()
-    variables, slopes, curves = {}, list[float](), 0
+    names = plain.table.nodes
+    tails = dag.tail.tolist()
+    variables = {}
+    slopes: list[float] = []
+    curves = 0
     for node in range(dag.d) if only is None else only.tolist():
         parents = tuple(tails[first[node] : first[node + 1]])
         conditional: Conditional
@@ -137,14 +153,11 @@ def with_variables(fit: Fit, plain: TableModel, only: Ints | None = None) -> Fit
             curved = curved_parents(model, node, parents)
             curves += int(curved.sum())
             for place, slope in enumerate(_slopes(model, node, parents).tolist()):
-                slopes.append(
-                    np.nan if _turns_back(conditional, place, curved) else slope
-                )
+                hides_a_turn = _turns_back(conditional, place, curved)
+                slopes.append(np.nan if hides_a_turn else slope)
         sources = tuple(names[u] for u in parents)
-        levels = plain.table.levels[node]
-        variables[names[node]] = Variable(
-            model.kind(node), levels, sources, conditional
-        )
+        kind, levels = model.kind(node), plain.table.levels[node]
+        variables[names[node]] = Variable(kind, levels, sources, conditional)
 
     weight = fit.dag.weight.copy()
     weight[by_head] = np.where(np.isnan(dag.weight), slopes, dag.weight)
