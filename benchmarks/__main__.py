@@ -1,4 +1,4 @@
-"""Run benchmark suites on one thread. A full run rewrites the suite's file in results/."""
+"""Run benchmark suites on one thread. A full run rewrites each one's results."""
 
 import os
 from importlib import import_module
@@ -10,7 +10,7 @@ MODULES = {
     "truth": "independent worlds calibration",
     "real": "known tiers seeds",
     "feedback": "fas_default fas_timed fas_exact fas_symmetric fas_small fas_scaling",
-    "discrete": "agrum discrete_scores mixed_scores discrete_scaling",
+    "discrete": "agrum discrete_threads discrete_scores mixed_scores discrete_scaling",
     "score_files": "score_files article_one",
     "continuous": "steps gpu proximas units curves versus_dagma article_three "
     "step_sizes pulls warm_starts",

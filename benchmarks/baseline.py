@@ -1,4 +1,6 @@
-"""ProxiMAS as Gillot (2023) gives it, in plain torch: the peer for speed, and the oracle."""
+"""ProxiMAS as Gillot (2023) gives it, in plain torch: the peer for speed, and the
+oracle.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -21,7 +23,8 @@ def _project(W: Any, exact_ties: bool) -> Any:
 def iterates(G: Any, l1: float, rho: float, exact_ties: bool = False) -> Iterator[Any]:
     """The acyclic iterates with FISTA, from a float64 Gram matrix on any device.
 
-    The first iterate is symmetric, and rounding errors break its ties unless `exact_ties`.
+    The first iterate is symmetric, and rounding errors break its ties unless
+    `exact_ties`.
     """
     step, t = 1 / (float(torch.linalg.eigvalsh(G)[-1]) + rho), 1.0
     cyclic = ahead = acyclic = torch.zeros_like(G)

@@ -1,4 +1,6 @@
-"""ProxiMAS and OptiMAS: the cost of a step, the defaults, and Article III's experiments."""
+"""ProxiMAS and OptiMAS: the cost of a step, the defaults, and Article III's
+experiments.
+"""
 
 import time
 from collections.abc import Iterator
@@ -87,7 +89,7 @@ def _quality(sim: Simulation, method: Any) -> Row:
 
 
 def proximas(quick: bool) -> Iterator[Row]:
-    """The defaults at 1,000 nodes, beside the descent without the order search."""
+    """The defaults at 500 nodes, beside the descent without the order search."""
     methods = {
         "ProxiMAS": fasdag.ProxiMAS(),
         "unpolished": fasdag.ProxiMAS(polish=False),
@@ -96,7 +98,7 @@ def proximas(quick: bool) -> Iterator[Row]:
         "order search": fasdag.OrderSearch(),
     }
     for degree, standardise in product((2, 4), (False, True)):
-        sim = _problem(100 if quick else 1000, degree, standardise=standardise)
+        sim = _problem(100 if quick else 500, degree, standardise=standardise)
         for name, method in methods.items():
             row = {"degree": degree, "standardised": standardise, "method": name}
             yield row | _quality(sim, method)
@@ -159,7 +161,7 @@ def curves(quick: bool) -> Iterator[Row]:
 
 
 def versus_dagma(quick: bool) -> Iterator[Row]:
-    for d, degree in [(30, 2)] if quick else [(100, 2), (100, 4), (200, 2)]:
+    for d, degree in [(30, 2)] if quick else [(50, 4), (100, 2), (100, 4)]:
         sim = _problem(d, degree)
         row = {"nodes": d, "degree": degree}
         for method in ("proximas", "optimas", "gd"):
@@ -178,7 +180,9 @@ def versus_dagma(quick: bool) -> Iterator[Row]:
 
 
 def experiments(number: int) -> Iterator[tuple[int, Row]]:
-    """The degree and the settings of each run in an experiment of Article III (its Table 1)."""
+    """The degree and the settings of each run in an experiment of Article III (its
+    Table 1).
+    """
     if number == 1:
         for degree, optimizer, constant in product(
             (1, 2, 4), ("ista", "fista"), (0, 0.5, 1)
@@ -206,7 +210,9 @@ def experiments(number: int) -> Iterator[tuple[int, Row]]:
 
 
 def trace(d: int, degree: int, settings: Row, snapshots: int = 10) -> Iterator[Row]:
-    """One run of `10 d` steps: its stability history, and its average precision along the way."""
+    """One run of `10 d` steps: its stability history, and its average precision along
+    the way.
+    """
     sim = _problem(d, degree)
     precision = []
 
@@ -238,7 +244,9 @@ def _experiment(number: int, full: bool, quick: bool) -> Iterator[Row]:
 
 
 def article_three(quick: bool) -> Iterator[Row]:
-    """All three experiments, with 200 nodes from degree 4 up. The next three suites are whole."""
+    """All three experiments, with 200 nodes from degree 4 up. The next three suites are
+    whole.
+    """
     for number in (1, 2, 3):
         yield from _experiment(number, False, quick)
 

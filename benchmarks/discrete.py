@@ -1,4 +1,6 @@
-"""Categorical and mixed tables: beside pyAgrum, and the choice of the default scores."""
+"""Categorical and mixed tables: beside pyAgrum, and the choice of the default
+scores.
+"""
 
 import gzip
 import re
@@ -20,7 +22,9 @@ SEED = 100  # the search was tuned on other samples
 
 
 def _plain_labels(match: re.Match[str]) -> str:
-    """pyAgrum's reader takes only identifiers for levels, so spell each in hexadecimal."""
+    """pyAgrum's reader takes only identifiers for levels, so spell each in
+    hexadecimal.
+    """
     return match[1] + re.sub(
         r"[^,\s]+", lambda label: "s" + label[0].encode().hex(), match[2]
     )
@@ -89,13 +93,25 @@ def agrum(quick: bool) -> Iterator[Row]:
             "network": path.name.split(".")[0],
             "nodes": frame.shape[1],
             "seconds": ours.seconds,
-            "two_cores_seconds": timed(fasdag.learn, frame, n_jobs=2).seconds,
             "agrum_seconds": seconds,
             "shd": fasdag.cpdag_shd(ours.result, truth),
             "agrum_shd": fasdag.cpdag_shd(theirs, truth),
             "bic_over_agrum": round(bic - _bic(frame, theirs), 2),
             "bic_over_truth": round(bic - _bic(frame, truth), 2),
         }
+
+
+def discrete_threads(quick: bool) -> Iterator[Row]:
+    """The large networks on one thread and on two."""
+    for path in _networks(quick):
+        frame = sample(path, 5000)[0]
+        if frame.shape[1] > 200:
+            one, two = (timed(fasdag.learn, frame, n_jobs=n).seconds for n in (1, 2))
+            yield {
+                "network": path.name.split(".")[0],
+                "seconds": one,
+                "two_threads": two,
+            }
 
 
 def discrete_scores(quick: bool) -> Iterator[Row]:
@@ -115,7 +131,9 @@ def discrete_scores(quick: bool) -> Iterator[Row]:
 
 
 def mixed_scores(quick: bool) -> Iterator[Row]:
-    """SHD on half-categorical tables: the default, numbers cut into bins, and levels as numbers."""
+    """SHD on half-categorical tables: the default, numbers cut into bins, and levels as
+    numbers.
+    """
     for n in (500, 5000):
         for seed in range(SEED, SEED + (1 if quick else 5)):
             sim = fasdag.simulate(

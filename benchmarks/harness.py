@@ -23,7 +23,9 @@ class Timed(Generic[Result]):
 
 
 def timed(job: Callable[..., Result], *arguments: Any, **options: Any) -> Timed[Result]:
-    """Run `job`. One that takes under a second runs three times, and the median time counts."""
+    """Run `job`. One that takes under a second runs three times, and the median time
+    counts.
+    """
     times: list[float] = []
     while not times or (len(times) < 3 and times[0] < 1):
         began = time.perf_counter()
@@ -50,7 +52,9 @@ def peak_gigabytes() -> float:
 
 
 def references(pattern: str) -> Iterator[tuple[Path, Row]]:
-    """The public files whose paths match a regular expression, each with its manifest entry."""
+    """The public files whose paths match a regular expression, each with its manifest
+    entry.
+    """
     for manifest in public_data("manifest.csv"):
         for entry in pd.read_csv(manifest).to_dict("records"):
             if re.search(pattern, entry["path"]):
@@ -61,6 +65,8 @@ def references(pattern: str) -> Iterator[tuple[Path, Row]]:
 
 
 def public_data(pattern: str) -> list[Path]:
-    """The files that match `pattern` in the folder `FASDAG_DATA`, or none if that is unset."""
+    """The files that match `pattern` in the folder `FASDAG_DATA`, or none if that is
+    unset.
+    """
     folder = os.environ.get("FASDAG_DATA")
     return sorted(Path(folder).glob(pattern)) if folder else []

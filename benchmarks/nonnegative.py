@@ -60,7 +60,7 @@ def poster_nodes(quick: bool) -> Iterator[Row]:
 
 
 def nonnegative_dagma(quick: bool) -> Iterator[Row]:
-    cases = [(20, 0)] if quick else [(100, 0), (100, 1), (200, 0)]
+    cases = [(20, 0)] if quick else [(100, 0), (100, 1)]
     for (d, seed), graph in product(cases, GRAPHS):
         sim = poster_problem(d, 1000, graph, seed)
         theirs, seconds = dagma(sim.table)
@@ -70,5 +70,3 @@ def nonnegative_dagma(quick: bool) -> Iterator[Row]:
             "dagma_seconds": seconds,
             "dagma_shd": fasdag.shd(theirs, sim.graph),
         }
-    if not quick:
-        yield _ours(1000, 1000, "erdos-renyi", 0, fasdag.NonNegative())

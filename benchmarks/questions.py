@@ -1,4 +1,6 @@
-"""Asking a network: beside pyAgrum, scikit-learn and pgmpy, and against known effects."""
+"""Asking a network: beside pyAgrum, scikit-learn and pgmpy, and against known
+effects.
+"""
 
 import logging
 import time

@@ -18,7 +18,9 @@ def geometric_mean(values: Any) -> float:
 
 
 def shown(table: pd.DataFrame) -> pd.DataFrame:
-    """`table` with three significant digits, or whole numbers, and plain column names."""
+    """`table` with three significant digits, or whole numbers, and plain
+    column names.
+    """
 
     def cell(value: Any) -> str:
         if pd.isna(value) or isinstance(value, str | bool):

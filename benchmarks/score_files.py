@@ -1,4 +1,6 @@
-"""Score files: the search, its proofs, and the comparison of Article I (Gillot 2023)."""
+"""Score files: the search, its proofs, and the comparison of Article I
+(Gillot 2023).
+"""
 
 import re
 import time
@@ -63,7 +65,9 @@ def score_files(quick: bool) -> Iterator[Row]:
 
 
 def hill_climbing(scores: LocalScores) -> float:
-    """Add, drop or turn the best arc until none helps. A set has the score of its best subset."""
+    """Add, drop or turn the best arc until none helps. A set has the score of its best
+    subset.
+    """
     import networkx as nx
 
     graph, sets = (

@@ -85,7 +85,9 @@ def _method(name: Any) -> Callable[[Any], Any]:
 
 
 def _jobs() -> dict[str, tuple[int, Callable[[int], Any], Callable[[Any], Any]]]:
-    """For each job: its usual size, what makes an input of a size, and what is timed."""
+    """For each job: its usual size, what makes an input of a size, and what
+    is timed.
+    """
     learn, fas = fasdag.learn, fasdag.feedback_arc_set
     return {
         "learn, chain": (300, _chain, learn),

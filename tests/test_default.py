@@ -177,6 +177,8 @@ def test_directions_from_lopsided_noise_are_right(noise):
         sim = fasdag.simulate(10, 1000, degree=3, noise=noise, seed=seed)
         net = fasdag.learn(sim.table)
         oriented = net.edges[net.edges.oriented]
-        decided = set(zip(oriented.source, oriented.target, strict=True)) & net.reversible
+        decided = (
+            set(zip(oriented.source, oriented.target, strict=True)) & net.reversible
+        )
         right += [sim.graph.has_edge(*arc) for arc in decided]
     assert len(right) > 25 and np.mean(right) > 0.88

@@ -1,4 +1,6 @@
-"""Feedback arc sets: every method against brute force, and graphs that have broken other tools."""
+"""Feedback arc sets: every method against brute force, and graphs that have broken
+other tools.
+"""
 
 import signal
 import threading

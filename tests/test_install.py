@@ -49,7 +49,8 @@ def test_a_plain_read_only_install_runs_the_main_job(source, plain, tmp_path, ro
     run(plain / "bin/pip", "uninstall", "--yes", "fasdag")
     run(plain / "bin/pip", "install", "--no-compile", requirement)
 
-    # Permissions do not bind root, so a file stands where numba would make its cache folder.
+    # Permissions do not bind root, so a file stands where numba would make its cache
+    # folder.
     for part in plain.glob("lib/*/site-packages/fasdag/[!_]*/"):
         shutil.rmtree(part / "__pycache__", ignore_errors=True)
         (part / "__pycache__").touch()

@@ -48,7 +48,9 @@ def brute_force(sets):
 
 
 def solved(sets, method, **options):
-    """The result, after checking that it is a DAG of scored sets with the score that it states."""
+    """The result, after checking that it is a DAG of scored sets with the score that it
+    states.
+    """
     net = fasdag.learn(
         fasdag.LocalScores.from_dicts(range(len(sets)), sets), method, **options
     )

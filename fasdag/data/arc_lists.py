@@ -62,7 +62,7 @@ class ArcList:
     def __repr__(self) -> str:
         return f"ArcList({self.graph.d:,} nodes, {len(self.graph.tail):,} arcs)"
 
-# %% ../../nbs/03_data/09_arc_lists.ipynb #ffa7ba29
+# %% ../../nbs/03_data/09_arc_lists.ipynb #4aff0a64
 class Choice(NamedTuple):
     """The columns that the user asked for, by name or by number from 0."""
 
@@ -75,6 +75,8 @@ _USUAL = [
     *[("source", "target"), ("from", "to"), ("tail", "head"), ("parent", "child")],
     *[(tail, head) for tail in ("src", "source") for head in ("dst", "dest", "tgt")],
     *[("source", "destination"), ("origin", "destination"), ("origin", "dest")],
+    *[("package", head) for head in ("depends", "dependency", "requires")],
+    *[("module", "imports"), ("importer", "imported"), ("caller", "callee")],
 ]
 
 

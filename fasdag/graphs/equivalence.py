@@ -75,7 +75,7 @@ def _compelled_by_data(dag: Digraph) -> Bools:
         topological_order(dag)  # which names the cycle
     return fixed[place]
 
-# %% ../../nbs/01_graphs/02_equivalence.ipynb #5d7b3e6c
+# %% ../../nbs/01_graphs/02_equivalence.ipynb #a8232047
 class _Partial:
     """A graph with both arcs and undecided lines."""
 
@@ -131,7 +131,9 @@ def _with_knowledge(dag: Digraph, fixed: Bools, known: Bools) -> _Partial:
 
 
 def compelled(dag: Digraph, known: Bools | None = None) -> Bools:
-    """For each arc, whether it points the same way in every equivalent DAG that has the `known`."""
+    """For each arc, whether it points the same way in every equivalent DAG that has the
+    `known`.
+    """
     fixed = _compelled_by_data(dag)
     if known is None or not (known & ~fixed).any():
         return fixed
@@ -162,11 +164,12 @@ def partly_directed(names: Sequence[Hashable], dag: Digraph, fixed: Bools) -> Gr
             result.add_edge(names[head], names[tail], oriented=False)
     return result
 
-# %% ../../nbs/01_graphs/02_equivalence.ipynb #b77ce952
+# %% ../../nbs/01_graphs/02_equivalence.ipynb #67f77efd
 def canonical(
     dag: Digraph, known: Bools | None = None, position: Ints | None = None
 ) -> Digraph:
-    """The same DAG for each equivalent one that has the `known` arcs. Sorted; weights are 1.
+    """The same DAG for each equivalent one that has the `known` arcs. Sorted; weights
+    are 1.
 
     Undecided lines follow the node numbers as far as they can, or else `position`.
     """

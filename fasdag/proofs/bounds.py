@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['broken_clusters']
 
-# %% ../../nbs/07_proofs/01_bounds.ipynb #22bc1b9d
+# %% ../../nbs/07_proofs/01_bounds.ipynb #274f4da4
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ from ..feedback.problem import matrix
 from ..graphs.digraphs import Bools, Floats, Ints
 from ..runtime.kernels import kernel, subkernel
 from ..runtime.run import Run
-from ..solvers.integer import Row
+from ..solvers.programs import Row
 
 # %% ../../nbs/07_proofs/01_bounds.ipynb #191def2b
 class _Support(NamedTuple):

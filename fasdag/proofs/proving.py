@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['regrets', 'Proof', 'prove']
 
-# %% ../../nbs/07_proofs/01a_proving.ipynb #75ba92ae
+# %% ../../nbs/07_proofs/01a_proving.ipynb #38b3f322
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -16,7 +16,8 @@ from ..graphs.acyclicity import positions
 from ..graphs.digraphs import Floats, Ints
 from .bounds import broken_clusters
 from ..runtime.run import Run
-from ..solvers.integer import TOLERANCE, Program, Row, solve
+from ..solvers.integer import TOLERANCE, solve
+from ..solvers.programs import Program, Row
 from ..solvers.relaxation import Relaxation
 
 # %% ../../nbs/07_proofs/01a_proving.ipynb #d658f95b

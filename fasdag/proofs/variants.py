@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['VARIANTS', 'arc_variables', 'mas_program']
 
-# %% ../../nbs/07_proofs/02a_variants.ipynb #e75f1d9c
+# %% ../../nbs/07_proofs/02a_variants.ipynb #31627fec
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -15,7 +15,7 @@ from ..feedback.cycles import uncut_cycles
 from ..feedback.problem import matrix
 from ..graphs.acyclicity import positions
 from ..graphs.digraphs import Digraph, Floats, Ints
-from ..solvers.integer import Program, Row
+from ..solvers.programs import Program, Row
 
 # %% ../../nbs/07_proofs/02a_variants.ipynb #fdf40750
 VARIANTS = ("base", "bounded", "complete", "lazy")

@@ -80,7 +80,7 @@ class Doubts(NamedTuple):
         )
         return graph
 
-# %% ../../nbs/09_results/22_adjustment.ipynb #b90b799b
+# %% ../../nbs/09_results/22_adjustment.ipynb #33215f82
 def _collides_anew(doubts: Doubts, cause: Hashable, parents: set[Hashable]) -> bool:
     """Whether reversing arcs of the equivalence class has made a new v-structure."""
     dag = doubts.dag
@@ -101,7 +101,9 @@ _MOST_TRIED = 5_000  # ways to turn the loose arcs of one node
 
 
 def parent_sets(doubts: Doubts, cause: Hashable) -> Iterator[set[Hashable]]:
-    """The parents that `cause` may have: first its own, and then with more arcs turned."""
+    """The parents that `cause` may have: first its own, and then with more arcs
+    turned.
+    """
     dag = doubts.dag
     loose = [u for u in dag.pred[cause] if not doubts.is_firm(u, cause)]
     loose += [u for u in dag.succ[cause] if not doubts.is_firm(cause, u)]

@@ -100,7 +100,7 @@ def log_likelihood(
             total[complete] += joint.log_probability(node, cells[:, complete])
     return _series(total, frame, "log_likelihood", found)
 
-# %% ../../nbs/09_results/21_completing.ipynb #8853a00b
+# %% ../../nbs/09_results/21_completing.ipynb #d6c76d36
 def _fillings(joint: Joint, node: int, found: Findings) -> Floats:
     kind, levels, _, _ = joint.variables[node]
     rating = kind == "ordered" and not isinstance(levels[0], str)
@@ -110,7 +110,9 @@ def _fillings(joint: Joint, node: int, found: Findings) -> Floats:
 
 
 def _like(column: "pd.Series[Any]", filled: "pd.Series[Any]") -> "pd.Series[Any]":
-    """`filled` in the type of the `column` that had the gaps, where that can hold it."""
+    """`filled` in the type of the `column` that had the gaps, where that can
+    hold it.
+    """
     kind = column.dtype
     if isinstance(kind, pd.CategoricalDtype):
         new = pd.Index(filled.tolist()).difference(kind.categories)

@@ -23,7 +23,7 @@ from .joint import Joint, code_of, codes_of, node_named, read_rows
 from .regression import bends
 from ..runtime.errors import InputError, some
 
-# %% ../../nbs/09_results/25_effects.ipynb #d7522a18
+# %% ../../nbs/09_results/25_effects.ipynb #d66cc2d3
 _SHOWN = 8  # answers
 
 
@@ -33,6 +33,12 @@ class Effect:
 
     `estimate` and `adjustment` are for the graph as it stands. `answers` has a row for
     each way to take its doubts, and `low` and `high` cover them all.
+
+    >>> x, noise = np.random.default_rng(0).normal(size=(2, 2000))
+    >>> table = {"x": x, "y": 2 * x + noise}
+    >>> effect = fasdag.fit([("x", "y")], table).effect(table, "x", "y")
+    >>> round(effect.estimate), effect.low < effect.estimate < effect.high
+    (2, True)
     """
 
     meaning: str  # of the estimate, in words

@@ -16,7 +16,7 @@ from ..models.numbers import Additive, as_measured
 from .islands import Islands
 from .joint import Joint
 
-# %% ../../nbs/09_results/15_equations.ipynb #8b39046f
+# %% ../../nbs/09_results/15_equations.ipynb #bdbd8449
 class Site(NamedTuple):
     """One node's equations, of which those of its unknown cells come first."""
 
@@ -33,7 +33,9 @@ class Site(NamedTuple):
 
 
 class Sums(NamedTuple):
-    """For each equation: `target = base + unknown effects + noise`, where it has one."""
+    """For each equation: `target = base + unknown effects + noise`, where it
+    has one.
+    """
 
     base: Floats
     variance: Floats  # of the noise; infinite unless the model is additive

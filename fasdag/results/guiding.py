@@ -47,7 +47,7 @@ def fitted_lines(system: System, draws: Draws, weights: Floats) -> Lines:
     leftover = _dots(weights[cell], effects**2) - slope**2 * spread[cell]
     return Lines(point, height, slope, leftover.clip(0))
 
-# %% ../../nbs/09_results/18_guiding.ipynb #eaf9e78b
+# %% ../../nbs/09_results/18_guiding.ipynb #3b726964
 def _tilts(system: System, draws: Draws, weights: Floats) -> dict[int, Floats]:
     """How much likelier each level has turned out than its parents made it."""
     tilts = {}
@@ -72,7 +72,9 @@ class Aim(NamedTuple):
 
 
 def _renewed(system: System, draws: Draws, weights: Floats, old: Lines) -> Lines:
-    """New lines, except where the good draws of a whole number all came out the same."""
+    """New lines, except where the good draws of a whole number all came out
+    the same.
+    """
     new = fitted_lines(system, draws, weights)
     best = np.take_along_axis(draws.values, weights.argmax(axis=1)[:, None], axis=1)
     flat = _dots(weights, 1.0 * (draws.values != best)) < _HARDLY

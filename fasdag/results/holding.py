@@ -46,7 +46,7 @@ def _joined(blocks: Sequence[Floats], n: int) -> Floats:
     features = np.hstack([np.zeros((n, 0)), *blocks])
     return np.asarray(features - features.mean(axis=0))
 
-# %% ../../nbs/09_results/24_holding.ipynb #9fffe195
+# %% ../../nbs/09_results/24_holding.ipynb #58edc123
 _ROWS_EACH = 10  # for each feature that is not strictly needed
 _MOST_FEATURES = 400  # past which a regression is slow
 _MOST_CELLS = 2**25  # of its design, which is 270 MB
@@ -60,7 +60,9 @@ def room_for(n: int) -> int:
 def screened(
     spare: Sequence[Covariate], needed: Floats, ends: Floats, room: int
 ) -> list[int]:
-    """The places of the `spare` columns to keep: all, or those that go with the `ends`."""
+    """The places of the `spare` columns to keep: all, or those that go with the
+    `ends`.
+    """
     widths = np.array([one.width for one in spare], dtype=np.int64)
     if widths.sum() <= room:
         return list(range(len(spare)))

@@ -57,11 +57,13 @@ def _roles_in(joint: Joint) -> Roles:
         _roles[joint] = roles
     return _roles[joint]
 
-# %% ../../nbs/09_results/19_impossible.ipynb #3dfe004e
+# %% ../../nbs/09_results/19_impossible.ipynb #d5c95017
 def broken_rule(
     joint: Joint, known: Mapping[int, float], counted: Collection[int]
 ) -> Rule | None:
-    """A `counted` rule that leaves no combination, once all that follows is struck out."""
+    """A `counted` rule that leaves no combination, once all that follows is
+    struck out.
+    """
     roles = _roles_in(joint)
     changed = {node: [int(code)] for node, code in known.items() if roles[node]}
     left: dict[int, list[int]] = {}  # the levels of each node

@@ -14,9 +14,11 @@ import numpy as np
 from ..graphs.digraphs import Bools, Floats, Ints
 from .joint import Joint
 
-# %% ../../nbs/09_results/12_islands.ipynb #f88e5697
+# %% ../../nbs/09_results/12_islands.ipynb #e885eeef
 def ancestry(joint: Joint, nodes: Iterable[int], cut: Collection[int]) -> set[int]:
-    """The families that count: of `nodes` and their ancestors, unless they are `cut`."""
+    """The families that count: of `nodes` and their ancestors, unless they
+    are `cut`.
+    """
     found = set(nodes)
     waiting = list(found)
     while waiting:

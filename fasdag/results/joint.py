@@ -20,7 +20,7 @@ from ..graphs.digraphs import Floats
 from ..models.interface import Variable
 from ..runtime.errors import InputError, locate, some
 
-# %% ../../nbs/09_results/10_joint.ipynb #7ebbafc7
+# %% ../../nbs/09_results/10_joint.ipynb #09c5fca1
 _TABLE_CELLS = 2**14  # up to which a family's probabilities are kept in full
 
 
@@ -62,7 +62,9 @@ class Joint:
         return self.variables[node].conditional.log_probability(cells[-1], cells[:-1].T)
 
     def table(self, node: int) -> Floats | None:
-        """Probabilities with an axis for each of the family, if those are few levels."""
+        """Probabilities with an axis for each of the family, if those are few
+        levels.
+        """
         if node not in self._tables:
             shape = [self.arity[member] for member in self.family(node)]
             self._tables[node] = None
@@ -95,12 +97,14 @@ def code_of(joint: Joint, node: int, cell: Any) -> float:
     row = pd.DataFrame({0: [cell]}).set_axis([name], axis=1)
     return float(encode(row, [name], [levels])[0, 0])
 
-# %% ../../nbs/09_results/10_joint.ipynb #f3e04ebf
+# %% ../../nbs/09_results/10_joint.ipynb #aae88230
 Cells = Mapping[Any, Any] | None
 
 
 def _says_nothing(joint: Joint, name: Any, cell: Any) -> bool:
-    """Whether this is a cell of a column that was left out, and no news of a constant."""
+    """Whether this is a cell of a column that was left out, and no news of a
+    constant.
+    """
     if name in joint.constants and not pd.isna(cell) and cell != joint.constants[name]:
         raise InputError(
             f"{name!r} was always {joint.constants[name]!r}, not {cell!r}."

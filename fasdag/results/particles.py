@@ -18,9 +18,11 @@ from ..models.numbers import Additive, log_around, log_density
 from .equations import Site, System
 from .joint import Joint
 
-# %% ../../nbs/09_results/17_particles.ipynb #0e9df4da
+# %% ../../nbs/09_results/17_particles.ipynb #6a4306a3
 def even_noise(system: System, n: int, seed: int) -> Floats:
-    """`n` standard normal numbers for each cell: evenly spread, and in opposite pairs."""
+    """`n` standard normal numbers for each cell: evenly spread, and in
+    opposite pairs.
+    """
     from scipy.special import ndtri
 
     half = ndtri((np.arange(n // 2) + 0.5) / n)
@@ -61,9 +63,11 @@ class Draws(NamedTuple):
     chances: dict[int, Floats]  # by node: of each level, given the drawn parents
     log_weights: Floats  # of each island
 
-# %% ../../nbs/09_results/17_particles.ipynb #8e06a7f7
+# %% ../../nbs/09_results/17_particles.ipynb #e04e3e1e
 def _add(system: System, site: Site, guide: Guide, draws: Draws) -> Floats:
-    """Draw an additive node's unknown cells. Returns the log-weights of its equations."""
+    """Draw an additive node's unknown cells. Returns the log-weights of its
+    equations.
+    """
     fitted = site.conditional
     assert isinstance(fitted, Additive)
     n = guide.noise.shape[1]
@@ -81,7 +85,7 @@ def _add(system: System, site: Site, guide: Guide, draws: Draws) -> Floats:
     known = log_around(fitted, site.known[-1, site.hidden :, None], seen, lenient)
     return np.vstack([own - guide.log_chance[cells], known])
 
-# %% ../../nbs/09_results/17_particles.ipynb #390d2808
+# %% ../../nbs/09_results/17_particles.ipynb #80147924
 def _chances(site: Site, given: Floats, levels: int) -> Floats:
     """The probability of each level, with a line for each level."""
     if isinstance(site.conditional, Counts):
@@ -91,7 +95,9 @@ def _chances(site: Site, given: Floats, levels: int) -> Floats:
 
 
 def _pick(site: Site, chances: Floats, guide: Guide, draws: Draws) -> Floats:
-    """Draw a category's unknown cells by tilted `chances`. Returns their log-weights."""
+    """Draw a category's unknown cells by tilted `chances`. Returns their log-
+    weights.
+    """
     from scipy.special import ndtr
 
     noise = guide.noise[site.cells]

@@ -16,12 +16,14 @@ import pandas as pd
 from ..models.interface import Variable
 from ..runtime.errors import InputError, some
 
-# %% ../../nbs/09_results/02a_probabilities.ipynb #0d976190
+# %% ../../nbs/09_results/02a_probabilities.ipynb #8d04dc5a
 MAX_TABLE = 5_000_000  # cells
 
 
 def probabilities(models: Mapping[Hashable, Variable], name: Hashable) -> pd.DataFrame:
-    """A row for each combination of the parents of `name`, and a column for each level."""
+    """A row for each combination of the parents of `name`, and a column for
+    each level.
+    """
     own = models[name]
     if numbers := [x for x in (name, *own.parents) if not models[x].levels]:
         raise InputError(

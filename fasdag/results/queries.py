@@ -97,7 +97,7 @@ def _solved(joint: Joint, system: System, target: int) -> Answer:
     mean = fitted.limited(np.array(mean))
     return Answer(np.array([mean, sd, *fitted.value_of(np.array(quantiles))]))
 
-# %% ../../nbs/09_results/20_queries.ipynb #ae0f98a5
+# %% ../../nbs/09_results/20_queries.ipynb #2f6a9346
 _ENOUGH = 20_000  # effective draws, which give a probability to within 0.004
 _ROUNDS = 4
 _BATCH = 4096  # draws, and fewer where they would not fit in `_DRAWN`
@@ -109,7 +109,9 @@ _MOST_DRAWN = 2**26  # the same product over all batches, which takes a few seco
 def _weighted_draws(
     joint: Joint, system: System, target: int, seed: int
 ) -> tuple[Floats, Floats]:
-    """Draws of `target` and their weights, until there are enough or the work is spent."""
+    """Draws of `target` and their weights, until there are enough or the work
+    is spent.
+    """
     width = len(system.link_cell) + sum(
         joint.arity[site.node] + 1 for site in system.sites
     )

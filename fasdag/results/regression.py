@@ -55,7 +55,7 @@ def estimate_of(outcome: Floats, design: Floats, contrast: Floats) -> Estimate |
         float(contrast @ weights), float(say @ noise) ** 0.5, freedom, weights
     )
 
-# %% ../../nbs/09_results/23_regression.ipynb #c8b91891
+# %% ../../nbs/09_results/23_regression.ipynb #41fab043
 _KNOTS = [0, 0.15, 0.5, 0.85, 1]  # as quantiles
 
 
@@ -70,6 +70,8 @@ def bends(values: Floats, at: Floats) -> Floats:
 
 
 def flags(codes: Floats) -> Floats:
-    """A feature for each code that occurs, but the first. A gap is a code of its own."""
+    """A feature for each code that occurs, but the first. A gap is a code of
+    its own.
+    """
     levels, places = np.unique(codes, return_inverse=True)
     return np.asarray(places[:, None] == np.arange(1, len(levels)), dtype=float)

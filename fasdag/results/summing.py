@@ -146,11 +146,13 @@ def _all_together(joint: Joint, islands: Islands, groups: int) -> Batch | None:
     quicker = batch.plan.work * len(batch.rows) < groups * _BATCH_WORK
     return batch if quicker and batch.plan.work <= _ROW_WORK else None
 
-# %% ../../nbs/09_results/14_summing.ipynb #92b88bdc
+# %% ../../nbs/09_results/14_summing.ipynb #dbe8514b
 def sum_out(
     joint: Joint, islands: Islands, wanted: Collection[int], found: Findings
 ) -> Bools:
-    """Settle the islands whose unknown cells are all levels. Marks those that are left."""
+    """Settle the islands whose unknown cells are all levels. Marks those that
+    are left.
+    """
     numbers = np.array(joint.arity)[:, None] == 0
     left = islands.having(islands.unknown & numbers)
     if left.all():

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SOLVERS', 'TOLERANCE', 'check_solver', 'Solution', 'solve']
 
-# %% ../../nbs/02_solvers/03_integer.ipynb #200ebc31
+# %% ../../nbs/02_solvers/03_integer.ipynb #8e1560ed
 from dataclasses import replace
 from importlib.util import find_spec
 from typing import NamedTuple
@@ -16,8 +16,7 @@ from ..graphs.digraphs import Floats
 from ..runtime.errors import InputError, check_choice
 from ..runtime.run import Run
 from .gurobi import run_gurobi
-from .programs import Program as Program
-from .programs import Row as Row
+from .programs import Program, Row
 from .scip import run_scip
 
 # %% ../../nbs/02_solvers/03_integer.ipynb #0c9b679b

@@ -109,7 +109,7 @@ def impute_command(network: str, file: str, output: str, **options: Any) -> None
     filled = net.impute(rows, **given(options))
     _write(filled.convert_dtypes(), output)  # so that 12 is not written as 12.0
 
-# %% ../../nbs/10_workflow/07_ask_commands.ipynb #8e59c217
+# %% ../../nbs/10_workflow/07_ask_commands.ipynb #0f4bb2e0
 @click.command("effect")
 @_network
 @_rows
@@ -128,7 +128,9 @@ def effect_command(
     output: str | None,
     **options: Any,
 ) -> None:
-    """Estimate the effect of CAUSE on OUTCOME, from a saved NETWORK and the rows of FILE."""
+    """Estimate the effect of CAUSE on OUTCOME, from a saved NETWORK and the rows of
+    FILE.
+    """
     import pandas as pd
 
     net = _opened(network, output or "-", file)
