@@ -82,6 +82,23 @@ def test_awkward_columns():
     assert "'total' is an exact function of 'x1', 'x2'." in net.notes
 
 
+def test_counts_with_a_depth():
+    rng = np.random.default_rng(0)
+    depth = rng.normal(2.5, 0.4, (2000, 1))
+    counts = SIM.table.copy()
+    counts[:] = rng.poisson(np.exp(depth + 0.9 * SIM.table))
+    net = fasdag.learn(counts, hidden="auto")
+    assert net.factors and 3 * errors(net) < errors(fasdag.learn(counts, score="ranks"))
+
+
+def test_copies_and_walks_are_no_evidence():
+    copied = pd.concat([confounded()[:500]] * 5).sample(frac=1, random_state=0)
+    net = fasdag.learn(copied, hidden="auto")
+    assert errors(net) <= 5 and "copies of others: 2,000" in net.summary()
+    walks = np.random.default_rng(0).normal(size=(500, 30)).cumsum(axis=0)
+    assert not fasdag.learn(walks, hidden="auto").factors
+
+
 def test_gaps():
     table = confounded().mask(np.random.default_rng(0).random((2000, 30)) < 0.1)
     net = fasdag.learn(table, hidden="auto")

@@ -171,6 +171,24 @@ def test_bad_options_are_refused(options, message):
         fasdag.learn(valley(100), **options)
 
 
+def test_dates_are_never_passed_over_in_silence():
+    table = valley().assign(day=pd.date_range("2020", periods=600))[::-1]
+    with pytest.raises(InputError, match="'day' holds dates"):
+        fasdag.learn(table, lags=2)
+    indexed = table.set_index("day").rename_axis(None).rename(columns={"rain": "time"})
+    assert ("time", "soil", 0) in arcs(fasdag.learn(indexed, lags=2))
+
+
+def test_curves_and_interventions():
+    rng = np.random.default_rng(0)
+    table = valley(1000)
+    table["mud"] = table.rain.shift(1, fill_value=0) ** 2 + rng.normal(size=1000)
+    opened = rng.random(1000) < 0.3
+    table.loc[opened, "river"] = rng.normal(size=opened.sum())
+    net = fasdag.learn(table, lags=2, interventions={"river": opened})
+    assert arcs(net) == VALLEY | {("rain", "mud", 1)}
+
+
 def test_knowledge():
     table = valley()
     no = fasdag.Knowledge(forbidden=[("soil", "river")], required=[("river", "rain")])

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['with_factors', 'explained_by_factors']
 
-# %% ../../nbs/06_search/27_hidden.ipynb #8d7e35ee
+# %% ../../nbs/06_search/27_hidden.ipynb #9d02578b
 from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
@@ -25,6 +25,7 @@ from fasdag.search.alternating import (
     Account,
     afresh,
     best_account,
+    rows_worth,
     with_count,
 )
 from .filling import filled
@@ -64,15 +65,14 @@ def _drawn(model: TableModel, account: Account, run: Run) -> Floats:
     mostly_up = np.where(account.factors.loadings.sum(axis=0) < 0, -1, 1)
     return np.asarray(drawn * mostly_up / drawn.std(axis=0))
 
-# %% ../../nbs/06_search/27_hidden.ipynb #601bba59
+# %% ../../nbs/06_search/27_hidden.ipynb #5381e2b0
 _COLUMNS_FOR_FACTOR = 4
 _ROWS_FOR_FACTOR = 5
 
 
 def _most_factors(model: TableModel) -> int:
-    return min(
-        model.d // _COLUMNS_FOR_FACTOR, len(model.table.values) // _ROWS_FOR_FACTOR
-    )
+    rows = round(rows_worth(model)) if model.d else 0
+    return min(model.d // _COLUMNS_FOR_FACTOR, rows // _ROWS_FOR_FACTOR)
 
 
 def _check(table: Table, hidden: Any) -> None:
@@ -94,7 +94,7 @@ def _names(table: Table, k: int) -> list[Hashable]:
         names = [f"{name}*" for name in names]
     return list(names)
 
-# %% ../../nbs/06_search/27_hidden.ipynb #e6431eb8
+# %% ../../nbs/06_search/27_hidden.ipynb #830f706c
 def _prepared(table: Table, d: int, run: Run) -> tuple[TableModel, Ints]:
     """The model in which to find factors for the first `d` nodes, and who needs them."""
     complete, seen, _ = filled(table, False, run)
@@ -108,7 +108,7 @@ def _account(model: TableModel, hidden: Any, run: Run) -> Account | None:
         return best_account(model, most, run) if most else None
     if hidden > most:
         raise InputError(
-            f"hidden={hidden} is too many. Each factor needs {_ROWS_FOR_FACTOR} rows, and "
+            f"hidden={hidden} is too many. Each factor needs {_ROWS_FOR_FACTOR} fresh rows, and "
             f"{_COLUMNS_FOR_FACTOR} columns of numbers, ratings or flags, so this table "
             f"allows {most}."
         )

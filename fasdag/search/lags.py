@@ -79,7 +79,7 @@ def _without_timers(series: Series) -> Series:
         original=series.original[:, ~timers],
     )
 
-# %% ../../nbs/06_search/24_lags.ipynb #a7c7be27
+# %% ../../nbs/06_search/24_lags.ipynb #2551cb12
 def as_series(
     frame: pd.DataFrame,
     time: Hashable,
@@ -90,10 +90,17 @@ def as_series(
 ) -> Series:
     """As `as_table`, for rows in time. The columns `time` and `unit` are no nodes."""
     timeline = timeline_of(frame, time, unit)
-    keys = [name for name in timeline.names if name is not None and name in frame]
+    asked = {str(name) for name in (time, unit) if name is not None}
+    keys = [name for name in frame if str(name) in asked]
     if isinstance(types, dict):
         types = {name: kind for name, kind in types.items() if name not in keys}
     table = as_table(frame.drop(columns=keys), types, knowledge, interventions)
+    dates = [name for name, reason in table.left_out.items() if reason == "dates"]
+    if dates and timeline.names[1] is None:
+        raise InputError(
+            f"{dates[0]!r} holds dates. Name it in time, or give it the type 'ignore' "
+            "to take the rows in the order that they have."
+        )
     table = _in_order(table, timeline.rows)
     X = table.matrix()
     fixed = _fixed(X, timeline)
@@ -102,7 +109,12 @@ def as_series(
         timeline.unit, timeline.tick
     )
     table = table.with_rows(table.values)
-    return _without_timers(Series(table, timeline, timing, fixed, X))
+    series = _without_timers(Series(table, timeline, timing, fixed, X))
+    if not len(series.table.columns):
+        raise InputError(
+            "No column varies, but with time alone. There is nothing to learn."
+        )
+    return series
 
 # %% ../../nbs/06_search/24_lags.ipynb #e28e0719
 _FEWEST_ROWS = 10

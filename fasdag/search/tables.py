@@ -165,13 +165,13 @@ def _rejoined(
         )
     return fit
 
-# %% ../../nbs/06_search/17_tables.ipynb #f0546f53
+# %% ../../nbs/06_search/17_tables.ipynb #2cf80771
 def fit_table(
     table: Table, find: Callable[[TableModel], Fit], terms: Terms, run: Run
 ) -> Fit:
     """The result of the method `find` on `table`."""
     careful = terms.score == "auto"
-    once = without_copies(table) if careful else table
+    once = without_copies(table) if careful and not table.lagged else table
     complete, seen, draft = filled(once, careful, run)
     whole = plain_model(complete, terms.score, terms.penalty, run, seen)
     if draft and run.stopped and _may_stand_in(draft, terms):

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Seen', 'Bootstrap', 'bootstrap']
 
-# %% ../../nbs/10_workflow/01_bootstrap.ipynb #c3fe764f
+# %% ../../nbs/10_workflow/01_bootstrap.ipynb #f341edbc
 from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
@@ -20,7 +20,6 @@ from ..data.tables import Interventions, Table, Types
 from ..feedback.breaking import feedback_arc_set
 from ..graphs.digraphs import Bools, Digraph, Floats, Ints
 from ..models.choosing import score_name
-from ..models.repeats import without_copies
 from ..results.network import Network, html_view, text_view
 from ..runtime.errors import check_number
 from ..runtime.run import Interrupted, Run, supervise
@@ -30,7 +29,15 @@ from ..search.hidden import with_factors
 from ..search.lags import rows_with_past
 from ..search.order_search import OrderSearch
 from ..search.tables import Terms, fit_graph
-from .layers import Layers, Widened, checked, narrowed, own_arcs, widened
+from fasdag.workflow.layers import (
+    Layers,
+    Widened,
+    checked,
+    each_row_once,
+    narrowed,
+    own_arcs,
+    widened,
+)
 from .learning import fit_method
 from .methods import Method, as_method, settings_of
 
@@ -213,7 +220,7 @@ def _results(tasks: Iterable[Any], n_jobs: int | None) -> Any:
     streams = get_active_backend()[0].supports_return_generator
     return Parallel(n_jobs, return_as="generator" if streams else "list")(tasks)
 
-# %% ../../nbs/10_workflow/01_bootstrap.ipynb #5ee061ca
+# %% ../../nbs/10_workflow/01_bootstrap.ipynb #bc54f7e1
 def bootstrap(
     table: Any,
     samples: int = 200,
@@ -250,9 +257,8 @@ def bootstrap(
     source = checked(table, layers, types, as_knowledge(knowledge), interventions)
     if isinstance(chosen, OrderSearch):  # a time limit must not lengthen a search
         chosen = replace(chosen, effort=chosen.effort or 1)
-    careful = settings_of(chosen).get("score", "bic") in (None, "auto")
-    if careful and isinstance(source, Table):
-        source = without_copies(source)  # or every sample would have every row
+    if isinstance(source, Table):
+        source = each_row_once(source, chosen)  # or every sample would have every row
     deadline = None if time_limit is None else now() + time_limit
     wide = widened(source, layers, chosen, Run(seed, time_limit=time_limit))
     sampled = wide.own if wide.factors else wide.table
