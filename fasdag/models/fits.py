@@ -97,14 +97,12 @@ def _scored_linear(model: TableModel, dag: Digraph) -> Fit:
         score -= (rows @ np.log(fitted.residual) + price.sum()) / 2
     return Fit(without_slopes(dag), gain, float(score))
 
-# %% ../../nbs/05_models/22_fits.ipynb #36e8783f
+# %% ../../nbs/05_models/22_fits.ipynb #aa1f799c
 def scored(model: TableModel | OwnModel, dag: Digraph) -> Fit:
     """The result for `dag` under `model`."""
     if isinstance(model, OwnModel):
         return replace(scored_by(partial(local_score, model), dag), model=model)
-    if model.linear:
-        fit = _scored_linear(model, dag)
-    else:
-        fit = scored_by(model.refined_score, dag)
+    linear = model.linear
+    fit = _scored_linear(model, dag) if linear else scored_by(model.refined_score, dag)
     used = {"score": model.score, "penalty": model.stated_penalty}
     return replace(fit, model=model, settings=used)
