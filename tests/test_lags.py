@@ -180,7 +180,7 @@ def test_dates_are_never_passed_over_in_silence():
 
 
 def test_curves_and_interventions():
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(1)
     table = valley(1000)
     table["mud"] = table.rain.shift(1, fill_value=0) ** 2 + rng.normal(size=1000)
     opened = rng.random(1000) < 0.3
