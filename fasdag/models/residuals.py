@@ -19,7 +19,7 @@ from .ordinal import spread_rows
 from .scales import odd_columns
 from .shapes import SHAPE_ROWS
 
-# %% ../../nbs/05_models/19a_residuals.ipynb #52cb15cf
+# %% ../../nbs/05_models/19a_residuals.ipynb #d267522a
 def sieve_of(dag: Digraph, weight: Floats) -> Any:
     """The sparse `I - W`, which turns a row into its residuals."""
     arcs = sparse.csc_array((weight, (dag.tail, dag.head)), shape=(dag.d, dag.d))
@@ -45,6 +45,6 @@ def crooked_residuals(model: TableModel, dag: Digraph) -> Bools:
         skewness=(left * left * left).mean(axis=0),
         kurtosis=np.square(left * left).mean(axis=0),
     )
-    crooked = goes.any(axis=1)
+    crooked = np.asarray(goes.any(axis=1))
     crooked[explained] |= goes.any(axis=0) | odd_columns(shapes, len(Z))
     return np.asarray(crooked & ~model.unordered)

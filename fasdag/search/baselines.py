@@ -57,14 +57,14 @@ class Baseline(NamedTuple):
         level = self.levels[self.clock.groups(unit)]
         return np.asarray(level + self.clock.terms(tick) @ self.weights)
 
-# %% ../../nbs/06_search/22_baselines.ipynb #48a0b7fc
+# %% ../../nbs/06_search/22_baselines.ipynb #a783f35a
 _NEGLIGIBLE = 1e-7  # a singular value of the terms, beside the largest
 
 
 def _sums(Y: Floats, group: Ints, size: int) -> Floats:
     """The sum of the rows of `Y` in each of `size` groups."""
     if size == 1:
-        return Y.sum(axis=0, keepdims=True)
+        return np.asarray(Y.sum(axis=0, keepdims=True))
     members = np.ones(len(Y)), group, np.arange(len(Y) + 1)
     return np.asarray(sparse.csc_array(members, shape=(size, len(Y))) @ Y)
 
