@@ -118,3 +118,11 @@ def test_a_score_in_plain_python(method):
 
     table = fasdag.simulate(7, seed=1).table
     assert links(fasdag.learn(table, method(score=bic))) == links(fasdag.learn(table))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_many_rows_of_interwoven_categories_and_numbers(seed):
+    sim = fasdag.simulate(
+        40, 5000, degree=3, weights=(0.5, 1), categorical=0.5, seed=seed
+    )
+    assert fasdag.cpdag_shd(fasdag.learn(sim.table), sim.graph) <= 2

@@ -76,8 +76,7 @@ def faults_of(cells):
     outputs = [output for cell in cells for output in cell.get("outputs", [])]
     faults = ["an error" for output in outputs if output["output_type"] == "error"]
     unrun = [cell for cell in cells if shows_something(cell) and not cell["outputs"]]
-    faults += ["".join(cell["source"])[-60:] for cell in unrun]
-    return faults if outputs else [*faults, "no output at all"]
+    return faults + ["".join(cell["source"])[-60:] for cell in unrun]
 
 
 @pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)

@@ -85,15 +85,18 @@ def _push(model: Blocks, node: int, feature: int) -> float:
     row[0] *= row[width]
     return max(new, _VOID)
 
-# %% ../../nbs/05_models/11_blocks.ipynb #31acf8ec
+# %% ../../nbs/05_models/11_blocks.ipynb #483a0a49
+_LEAST_PRODUCT = 1e-300  # whose logarithm is still finite
+
+
 @subkernel
 def _push_node(model: Blocks, node: int, parent: int) -> float:
-    """Add a parent without its curves. Returns the new share of its first feature."""
+    """Add a parent without its curves. Returns the product of its new shares."""
     new = _push(model, node, parent)
     if not model.bends[parent]:
         for feature in range(model.extra[parent], model.extra[parent + 1]):
-            _push(model, node, feature)
-    return new
+            new *= _push(model, node, feature)
+    return max(new, _LEAST_PRODUCT)
 
 
 @subkernel

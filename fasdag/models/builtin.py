@@ -199,7 +199,20 @@ def _regressed(model: TableModel) -> Regressed:
         others=np.zeros(d + 1, dtype=np.int32),
     )
 
-# %% ../../nbs/05_models/17_builtin.ipynb #801dc893
+# %% ../../nbs/05_models/17_builtin.ipynb #d2b2891d
+_INTERWOVEN = 0.25  # a share of the columns that are numbers
+_COMMON, _COMMON_ROWS = 0.05, 30  # the share and the rows of a level that is not rare
+
+
+def _is_even(model: TableModel) -> bool:
+    table = model.table
+    if np.mean(~model.unordered) < _INTERWOVEN:
+        return False
+    enough = max(_COMMON * len(table.values), _COMMON_ROWS)
+    columns = (table.values[:, c] for c in table.columns[model.unordered])
+    return all(np.bincount(codes.astype(int)).min() >= enough for codes in columns)
+
+
 def _scorer(model: TableModel) -> Scorer:
     if model.categorical:
         return _counted(model)
@@ -207,7 +220,8 @@ def _scorer(model: TableModel) -> Scorer:
         return _regressed(model)
     categories, numbers, asked = np.zeros((3, model.d + 1), dtype=np.int32)
     answer = np.zeros(model.d + 1)
-    return Mixed(_counted(model), _regressed(model), categories, numbers, asked, answer)
+    parts = _counted(model), _regressed(model)
+    return Mixed(*parts, categories, numbers, asked, answer, _is_even(model))
 
 
 def _alone(model: TableModel) -> Floats:

@@ -157,7 +157,7 @@ def _(scorer: Regressed, node: int, parents: Ints, cost: float) -> float:
         return _regressed(scorer, node, family, True)
     return cost - _borrowed_gain(scorer, node, family)
 
-# %% ../../nbs/05_models/13_mixed.ipynb #73b1e603
+# %% ../../nbs/05_models/13_mixed.ipynb #9423432c
 class Mixed(NamedTuple):
     counted: Counted
     regressed: Regressed
@@ -165,6 +165,7 @@ class Mixed(NamedTuple):
     numbers: Ints
     asked: Ints  # and the candidates that are categories
     answer: Floats
+    even: bool  # whether categories may be discriminated too
 
 
 @subkernel
@@ -185,7 +186,17 @@ def _pick(arity: Ints, nodes: Ints, categorical: bool, out: Ints) -> int:
         count += (arity[node] > 0) == categorical
     return count
 
-# %% ../../nbs/05_models/13_mixed.ipynb #f1ac9552
+# %% ../../nbs/05_models/13_mixed.ipynb #fa757699
+@subkernel
+def _evened(
+    scorer: Mixed, node: int, parents: Ints, more: int, categories: int, counted: float
+) -> float:
+    family = scorer.regressed.family
+    count = _sorted_into(family, parents, more)
+    cost = _discriminated(scorer.regressed.blocks, node, family[:0], family[:count])
+    return min(cost, counted) if categories > 1 else cost
+
+# %% ../../nbs/05_models/13_mixed.ipynb #e67bb847
 @version(rate, Mixed)
 def _(scorer: Mixed, node: int, parents: Ints, candidates: Ints, out: Floats) -> int:
     cells = scorer.counted.counting.cells
@@ -207,6 +218,8 @@ def _(scorer: Mixed, node: int, parents: Ints, candidates: Ints, out: Floats) ->
         out[i] = scorer.answer[answered] if counted else base
         out[i] += _discriminated(blocks, node, given, others)
         answered += counted
+        if scorer.even and len(given):
+            out[i] = _evened(scorer, node, parents, candidates[i], len(given), out[i])
     work = blocks.work[0] + cells.progress[WORK]
     blocks.work[0] = 0
     cells.progress[WORK] = 0
