@@ -2407,6 +2407,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                          'fasdag.search.baselines._steps': ( '06_search/baselines.html#_steps',
                                                                              'fasdag/search/baselines.py'),
                                          'fasdag.search.baselines._sums': ('06_search/baselines.html#_sums', 'fasdag/search/baselines.py'),
+                                         'fasdag.search.baselines._trend_cost': ( '06_search/baselines.html#_trend_cost',
+                                                                                  'fasdag/search/baselines.py'),
                                          'fasdag.search.baselines._windows': ( '06_search/baselines.html#_windows',
                                                                                'fasdag/search/baselines.py'),
                                          'fasdag.search.baselines._with_levels': ( '06_search/baselines.html#_with_levels',

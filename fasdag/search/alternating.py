@@ -51,7 +51,7 @@ def _given_factors(corr: Floats, account: Account) -> Floats:
     cov[np.diag_indices(len(cov))] += _LEAST_LEFT
     return np.asarray(cov)
 
-# %% ../../nbs/06_search/26_alternating.ipynb #2e16cdaa
+# %% ../../nbs/06_search/26_alternating.ipynb #0bd9cc0b
 _BRIEFLY = 0.2  # an effort
 _MOST_REFITS = 4  # after each search
 _ROUNDS = 3  # of factor analysis, in each refit
@@ -76,7 +76,7 @@ def _searched(model: TableModel, account: Account, dearer: float, run: Run) -> D
 
 def rows_worth(model: TableModel) -> float:
     """The rows of `model`, less what gaps and echoes take from them."""
-    inflation = float(np.mean(own_inflation(model.prices) ** 2))
+    inflation = float(np.exp(np.log(own_inflation(model.prices) ** 2).mean()))
     return max(len(model.table.values) / inflation, 2)
 
 

@@ -124,10 +124,11 @@ def _deviance(clock: Clock, timeline: Timeline, Y: Floats) -> Floats:
     surprise = np.linalg.cholesky(products)[:, -1, -1]
     return np.asarray(2 * np.count_nonzero(windows[:, -1], axis=1) * np.log(surprise))
 
-# %% ../../nbs/06_search/22_baselines.ipynb #801af53e
+# %% ../../nbs/06_search/22_baselines.ipynb #5a85c7a6
 _ROWS_FOR_TERM = 6  # at least
 _PIECES = 1, 3, 8, 16
-_PIECE = 3.0  # on top of ln n, for each further piece of a trend
+_PIECE = 4.5  # the price of each further piece of a trend
+_WANDERING_PIECE = 5.0  # and so much more for a walk
 _FIRST_TERM = 10.0  # on top of the price: the gain of a walk has a long tail
 _LEVEL = 6.0  # the price of a unit's level
 
@@ -144,15 +145,23 @@ def _with_levels(clock: Clock, timeline: Timeline, Y: Floats) -> Clock:
     return own if gain.max() > _price(Y) + _LEVEL * len(timeline.labels) else shared
 
 
+def _trend_cost(clock: Clock, timeline: Timeline, Y: Floats) -> Floats:
+    """For each series. The more it still wanders about the trend, the dearer that is."""
+    deviance = _deviance(clock, timeline, Y)
+    if not clock.pieces:
+        return deviance
+    left = np.nan_to_num(deviations(clock, timeline, Y))
+    echo = np.einsum("ij,ij->j", left[1:], left[:-1])
+    wandering = (echo / (np.einsum("ij,ij->j", left, left) + _EXACT)).clip(0)
+    further = (clock.pieces - 1) * (_PIECE + _WANDERING_PIECE * wandering)
+    return np.asarray(deviance + _price(Y) + _FIRST_TERM * wandering + further)
+
+# %% ../../nbs/06_search/22_baselines.ipynb #936c0cea
 def _with_trend(clock: Clock, timeline: Timeline, Y: Floats) -> Clock:
     """The trend that the most winding series asks for."""
     room = min(clock.span, len(Y)) / _ROWS_FOR_TERM
     choices = [0, *(pieces for pieces in _PIECES if pieces == 1 or pieces <= room)]
-    costs = [
-        _deviance(clock._replace(pieces=pieces), timeline, Y)
-        + (pieces and _FIRST_TERM + _price(Y) + (pieces - 1) * (log(len(Y)) + _PIECE))
-        for pieces in choices
-    ]
+    costs = [_trend_cost(clock._replace(pieces=k), timeline, Y) for k in choices]
     return clock._replace(pieces=choices[np.argmin(costs, axis=0).max()])
 
 # %% ../../nbs/06_search/22_baselines.ipynb #70124a67

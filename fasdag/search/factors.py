@@ -60,8 +60,8 @@ def without(factors: Factors, direction: Floats) -> Factors:
     turned = factors.loadings @ turn
     return Factors(turned[:, 1:], factors.own + turned[:, 0] ** 2)
 
-# %% ../../nbs/06_search/25_factors.ipynb #37b45f98
-_ALL_BUT = 9.0  # a column's variance from the factors, over its own
+# %% ../../nbs/06_search/25_factors.ipynb #1acfa029
+_ALL_BUT = 30.0  # a column's variance from the factors, over its own
 
 
 def closest(factors: Factors) -> tuple[Floats, float]:
