@@ -63,7 +63,9 @@ def pcmci(quick: bool) -> Iterator[Row]:
 
 
 def _many_series(d: int, lags: int, n: int = 1000) -> tuple[Any, set[Link]]:
-    """Each series follows itself and one other, with weights that keep them all stable."""
+    """Each series follows itself and one other, with weights that keep them all
+    stable.
+    """
     rng = np.random.default_rng(0)
     source = (np.arange(d) + rng.integers(1, d, d)) % d
     lag = rng.integers(1, lags + 1, d)

@@ -86,7 +86,7 @@ def _bends(inputs: Sequence[int | Curve], given: Floats) -> Floats:
     scores = [scale(x) for scale, x in pairs if isinstance(scale, Curve)]
     return np.asarray(np.hypot(1, np.transpose(scores)))
 
-# %% ../../nbs/05_models/15_levels.ipynb #ed198826
+# %% ../../nbs/05_models/15_levels.ipynb #ee4fc073
 _STRENGTHS = np.array([0.01, 0.1, 0.5, 1, 3, 10])
 _MODEST = 0.5  # the least strength, unless the counts show a rule
 _SURELY = 20  # rows that chance would have put in an empty cell
@@ -108,7 +108,9 @@ def _strength(counts: Ints, base: Floats) -> float:
 
 
 def ruled_out(fitted: Counts) -> Bools:
-    """The empty cells that follow a rule: far from chance, in a table with no strays."""
+    """The empty cells that follow a rule: far from chance, in a table with no
+    strays.
+    """
     strict = fitted.strength <= _STRENGTHS[0]
     return np.asarray(_surely_empty(fitted.counts, fitted.base) & strict)
 

@@ -19,7 +19,7 @@ from .ordinal import spread_rows
 from .scales import odd_columns
 from .shapes import SHAPE_ROWS
 
-# %% ../../nbs/05_models/19a_residuals.ipynb #d267522a
+# %% ../../nbs/05_models/19a_residuals.ipynb #d03698d3
 def sieve_of(dag: Digraph, weight: Floats) -> Any:
     """The sparse `I - W`, which turns a row into its residuals."""
     arcs = sparse.csc_array((weight, (dag.tail, dag.head)), shape=(dag.d, dag.d))
@@ -32,7 +32,9 @@ def _standard(Z: Floats) -> Floats:
 
 
 def crooked_residuals(model: TableModel, dag: Digraph) -> Bools:
-    """The nodes whose residual is not normal or goes with a square, and those squares."""
+    """The nodes whose residual is not normal or goes with a square, and those
+    squares.
+    """
     Z = _standard(
         model.features.read(spread_rows(model.table, SHAPE_ROWS), slice(None))
     )

@@ -21,7 +21,7 @@ from ..runtime.errors import InputError, check_number, some
 from ..search.lags import History, Past
 from ..search.timeline import times_after
 
-# %% ../../nbs/09_results/26_forecasts.ipynb #eaed6bc2
+# %% ../../nbs/09_results/26_forecasts.ipynb #29f0bb0d
 def one_step(
     models: Mapping[Hashable, Variable],
     history: History,
@@ -37,7 +37,9 @@ def one_step(
 
 
 def _places(parents: tuple[Hashable, ...], history: History) -> tuple[Ints, Ints]:
-    """How far back each parent is, and its column. The usual values follow the nodes."""
+    """How far back each parent is, and its column. The usual values follow
+    the nodes.
+    """
     column = {
         name: i for i, name in enumerate((*history.nodes, *history.timing.usuals))
     }

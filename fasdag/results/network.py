@@ -79,7 +79,7 @@ def _score_line(net: "Network") -> str:
     margin = f"over {gap:,.2f} " if gap > _NO_GAP else ""
     return f"{line} No graph scores {margin}higher."
 
-# %% ../../nbs/09_results/03_network.ipynb #0aa23036
+# %% ../../nbs/09_results/03_network.ipynb #83b7ded9
 @dataclass(frozen=True, eq=False, repr=False)
 class Network:
     """A DAG with a fitted model for each column. A higher `score` is better.
@@ -123,7 +123,9 @@ class Network:
         return pd.DataFrame(weights.T, names, list(self.factors))
 
     def _with_factors(self, strong: bool = False) -> "Network":
-        """The network in which factors are nodes. Only `strong` loadings pay a price."""
+        """The network in which factors are nodes. Only `strong` loadings pay
+        a price.
+        """
         if self.loadings is None:
             return self
         loadings = self.loadings[self.loadings.gain > 0] if strong else self.loadings
@@ -161,7 +163,9 @@ class Network:
         return graph
 
     def cpdag(self) -> Graph:
-        """The equivalence class, given any knowledge. An undecided arc appears both ways."""
+        """The equivalence class, given any knowledge. An undecided arc appears both
+        ways.
+        """
         net = self._unrolled()
         pairs = zip(net.edges.source, net.edges.target, strict=True)
         fixed = np.array([pair not in self.reversible for pair in pairs], dtype=bool)
@@ -195,7 +199,9 @@ class Network:
         return dot(self._with_factors(strong=True).to_networkx())
 
     def to_dagitty(self) -> str:
-        """For dagitty: a `pdag` if some direction is undecided, and otherwise a `dag`."""
+        """For dagitty: a `pdag` if some direction is undecided, and otherwise
+        a `dag`.
+        """
         return dagitty(self._with_factors().to_networkx())
 
     def to_modelstring(self) -> str:
@@ -251,7 +257,8 @@ class Network:
         do: Cells = None,
         seed: int | None = 0,
     ) -> "pd.Series[float]":
-        """The distribution of `target`, if we see the cells `given` and set those of `do`.
+        """The distribution of `target`, if we see the cells `given` and set those of
+        `do`.
 
         It is the probability of each level, or a number's mean, sd and quantiles.
         `attrs["error"]` is the standard error of a probability or of the mean, which is

@@ -29,7 +29,7 @@ from ..runtime.reading import read_text
 from ..runtime.writing import FilePath
 from ..search.lags import History
 
-# %% ../../nbs/09_results/02_saving.ipynb #c14d5719
+# %% ../../nbs/09_results/02_saving.ipynb #38e063b1
 _FORMAT = "fasdag.network"
 _VERSION = 2
 _ENDS = "source", "target"
@@ -38,7 +38,9 @@ _TYPES = {"oriented": bool, "lag": np.int64}  # of the columns that are not floa
 
 
 def arc_table(nodes: Sequence[Hashable], columns: dict[str, Any]) -> pd.DataFrame:
-    """A table of arcs, from `columns` whose sources and targets are places in `nodes`."""
+    """A table of arcs, from `columns` whose sources and targets are places in
+    `nodes`.
+    """
     names = np.fromiter(nodes, object, len(nodes))
 
     def column(key: str) -> Any:

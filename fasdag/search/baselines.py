@@ -57,7 +57,7 @@ class Baseline(NamedTuple):
         level = self.levels[self.clock.groups(unit)]
         return np.asarray(level + self.clock.terms(tick) @ self.weights)
 
-# %% ../../nbs/06_search/22_baselines.ipynb #a783f35a
+# %% ../../nbs/06_search/22_baselines.ipynb #0b603347
 _NEGLIGIBLE = 1e-7  # a singular value of the terms, beside the largest
 
 
@@ -70,7 +70,9 @@ def _sums(Y: Floats, group: Ints, size: int) -> Floats:
 
 
 def _regressed(T: Floats, Y: Floats, group: Ints, size: int) -> tuple[Floats, Floats]:
-    """The weights of the terms `T`, and the levels. An empty group gets the usual one."""
+    """The weights of the terms `T`, and the levels. An empty group gets the
+    usual one.
+    """
     count = np.bincount(group, minlength=size)[:, None]
     usual_term, usual = (
         np.where(count, _sums(X, group, size) / count.clip(1), X.mean(axis=0))
@@ -124,7 +126,7 @@ def _deviance(clock: Clock, timeline: Timeline, Y: Floats) -> Floats:
     surprise = np.linalg.cholesky(products)[:, -1, -1]
     return np.asarray(2 * np.count_nonzero(windows[:, -1], axis=1) * np.log(surprise))
 
-# %% ../../nbs/06_search/22_baselines.ipynb #5a85c7a6
+# %% ../../nbs/06_search/22_baselines.ipynb #72c2c7f9
 _ROWS_FOR_TERM = 6  # at least
 _PIECES = 1, 3, 8, 16
 _PIECE = 4.5  # the price of each further piece of a trend
@@ -146,7 +148,9 @@ def _with_levels(clock: Clock, timeline: Timeline, Y: Floats) -> Clock:
 
 
 def _trend_cost(clock: Clock, timeline: Timeline, Y: Floats) -> Floats:
-    """For each series. The more it still wanders about the trend, the dearer that is."""
+    """For each series. The more it still wanders about the trend, the dearer
+    that is.
+    """
     deviance = _deviance(clock, timeline, Y)
     if not clock.pieces:
         return deviance
@@ -164,7 +168,7 @@ def _with_trend(clock: Clock, timeline: Timeline, Y: Floats) -> Clock:
     costs = [_trend_cost(clock._replace(pieces=k), timeline, Y) for k in choices]
     return clock._replace(pieces=choices[np.argmin(costs, axis=0).max()])
 
-# %% ../../nbs/06_search/22_baselines.ipynb #70124a67
+# %% ../../nbs/06_search/22_baselines.ipynb #084b5e50
 _BAND = 32  # neighbouring frequencies, that tell the height of the floor
 _SPIKE = 2.0  # above the log of the number of frequencies that were looked at
 _SIDE = 16  # half cycles
@@ -174,7 +178,9 @@ _FINE = 16  # periods that are tried on either side of a spike
 
 
 def _steps(clock: Clock, timeline: Timeline, Y: Floats) -> Floats:
-    """By tick, the deviations less their share of the last, which flattens a spectrum."""
+    """By tick, the deviations less their share of the last, which flattens a
+    spectrum.
+    """
     windows, rows = _windows(deviations(clock, timeline, Y), timeline, 1)
     before, now = windows[:, 0], windows[:, -1]
     share = (before * now).sum(axis=1) / ((before**2).sum(axis=1) + _EXACT)

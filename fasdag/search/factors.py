@@ -13,7 +13,7 @@ import numpy as np
 
 from ..graphs.digraphs import Floats
 
-# %% ../../nbs/06_search/25_factors.ipynb #9d9d471b
+# %% ../../nbs/06_search/25_factors.ipynb #e144bf1a
 class Factors(NamedTuple):
     """A model of a covariance. The loadings have a column for each factor."""
 
@@ -25,7 +25,9 @@ class Factors(NamedTuple):
         return int(self.loadings.shape[1])
 
     def posterior(self) -> tuple[Floats, Floats]:
-        """Given a row: the weights for the mean of the factors, and their covariance."""
+        """Given a row: the weights for the mean of the factors, and their
+        covariance.
+        """
         scaled = self.loadings / self.own[:, None]
         spread = np.linalg.inv(np.eye(self.k) + self.loadings.T @ scaled)
         return scaled @ spread, spread.astype(float)
@@ -60,12 +62,14 @@ def without(factors: Factors, direction: Floats) -> Factors:
     turned = factors.loadings @ turn
     return Factors(turned[:, 1:], factors.own + turned[:, 0] ** 2)
 
-# %% ../../nbs/06_search/25_factors.ipynb #1acfa029
+# %% ../../nbs/06_search/25_factors.ipynb #8b66325b
 _ALL_BUT = 30.0  # a column's variance from the factors, over its own
 
 
 def closest(factors: Factors) -> tuple[Floats, float]:
-    """The loadings of the column that the factors explain best, and how well they do."""
+    """The loadings of the column that the factors explain best, and how well
+    they do.
+    """
     ratio = (factors.loadings**2).sum(axis=1) / factors.own
     return factors.loadings[ratio.argmax()], float(ratio.max())
 
@@ -79,9 +83,11 @@ def _disguised_arcs(factors: Factors, n: float, price: float) -> int:
     others = without(factors, direction)._replace(own=factors.own)
     return strong + _disguised_arcs(others, n, price)
 
-# %% ../../nbs/06_search/25_factors.ipynb #755ed26b
+# %% ../../nbs/06_search/25_factors.ipynb #b3dfc6f3
 def factor_cost(cov: Floats, factors: Factors, n: float, price: float) -> float:
-    """The deviance of `n` rows with the covariance `cov`, and the price of the loadings."""
+    """The deviance of `n` rows with the covariance `cov`, and the price of the
+    loadings.
+    """
     loadings, own = factors
     weights, spread = factors.posterior()
     volume = np.log(own).sum() - np.linalg.slogdet(spread).logabsdet

@@ -20,7 +20,7 @@ from ..runtime.run import Run
 from .derived import derived_nodes
 from .tables import nodes_of
 
-# %% ../../nbs/06_search/20a_given.ipynb #4119119f
+# %% ../../nbs/06_search/20a_given.ipynb #c9ba782f
 def _extended(rules: Rules, required: Digraph, forbidden: Digraph) -> Rules:
     """`rules` with more arcs, and with given nodes up to the size of those graphs."""
     old = np.repeat(np.arange(len(rules.tier)), np.diff(rules.start))
@@ -41,7 +41,9 @@ def _extended(rules: Rules, required: Digraph, forbidden: Digraph) -> Rules:
 
 
 def _inherited(rules: Rules, like: Ints, d: int) -> Digraph:
-    """The arcs that are forbidden to new nodes, because they are to those they are `like`."""
+    """The arcs that are forbidden to new nodes, because they are to those they are
+    `like`.
+    """
     head = np.repeat(np.arange(len(rules.tier)), np.diff(rules.start))
     forbidden = np.column_stack([rules.tail, head])[~rules.needed]
     arcs = [

@@ -94,9 +94,11 @@ def _names(table: Table, k: int) -> list[Hashable]:
         names = [f"{name}*" for name in names]
     return list(names)
 
-# %% ../../nbs/06_search/27_hidden.ipynb #830f706c
+# %% ../../nbs/06_search/27_hidden.ipynb #f217bd79
 def _prepared(table: Table, d: int, run: Run) -> tuple[TableModel, Ints]:
-    """The model in which to find factors for the first `d` nodes, and who needs them."""
+    """The model in which to find factors for the first `d` nodes, and who
+    needs them.
+    """
     complete, seen, _ = filled(table, False, run)
     plain, nodes = underived(nodes_of(complete, np.arange(d)), run)
     return _as_numbers(plain, None if seen is None else seen[:, nodes], run), nodes

@@ -116,7 +116,7 @@ def as_series(
         )
     return series
 
-# %% ../../nbs/06_search/24_lags.ipynb #e28e0719
+# %% ../../nbs/06_search/24_lags.ipynb #1ec1fbe0
 _FEWEST_ROWS = 10
 
 
@@ -131,7 +131,9 @@ def rows_with_past(timeline: Timeline, lags: int) -> Ints:
 
 
 def _with_a_past(series: Series) -> list[int]:
-    """The nodes that change, and are no exact function of others in the complete rows."""
+    """The nodes that change, and are no exact function of others in the
+    complete rows.
+    """
     table, nodes = series.table, np.arange(len(series.fixed))
     complete = ~np.isnan(table.matrix()).any(axis=1)
     if complete.sum() > len(nodes) + _FEWEST_ROWS and not table.intervened:

@@ -102,7 +102,7 @@ def _sample(
     fixed = compelled_arcs(part, fit.dag) if fit.oriented is None else fit.oriented
     return [(*arc, yes) for arc, yes in zip(fit.dag.arcs, fixed.tolist(), strict=True)]
 
-# %% ../../nbs/10_workflow/01_bootstrap.ipynb #2aff886e
+# %% ../../nbs/10_workflow/01_bootstrap.ipynb #e788353e
 Seen = Counter[tuple[int, int, bool]]  # of (tail, head, oriented)
 _ORIENTED_VOTE = 1.5  # beside 1 for an undecided arc
 
@@ -110,7 +110,9 @@ _ORIENTED_VOTE = 1.5  # beside 1 for an undecided arc
 def _limited(
     dag: Digraph, required: list[tuple[int, int]], most: int | None
 ) -> Digraph:
-    """`dag` with only the `most` heaviest arcs into each node, `required` ones first."""
+    """`dag` with only the `most` heaviest arcs into each node, `required`
+    ones first.
+    """
     weight = dict(zip(dag.arcs, dag.weight, strict=True))
     arcs, taken = [], Counter[int]()
     for arc in sorted(weight, key=lambda arc: (arc not in required, -weight[arc])):
@@ -132,7 +134,7 @@ def _agreed(
     kept = feedback_arc_set(graph, keep=required, progress=False).remainder()
     return _limited(kept, required, most)
 
-# %% ../../nbs/10_workflow/01_bootstrap.ipynb #59f1204b
+# %% ../../nbs/10_workflow/01_bootstrap.ipynb #61007e69
 @dataclass(frozen=True, eq=False, repr=False)
 class Bootstrap:
     """How often each pair of columns was linked, over `samples` resamples.
@@ -156,7 +158,9 @@ class Bootstrap:
 
     @property
     def edges(self) -> pd.DataFrame:
-        """A row for each pair that was ever linked. `frequency` adds up three shares."""
+        """A row for each pair that was ever linked. `frequency` adds up three
+        shares.
+        """
         links = sorted({(min(a, b), max(a, b)) for a, b, _ in self._seen})
         pairs = [
             max(pair, pair[::-1], key=lambda ends: self._shares(*ends)[1])

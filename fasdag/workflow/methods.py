@@ -43,9 +43,11 @@ METHODS = {
     "nonnegative": "NonNegative",
 }
 
-# %% ../../nbs/10_workflow/00a_methods.ipynb #d4744814
+# %% ../../nbs/10_workflow/00a_methods.ipynb #d134d794
 def dag_among(graph: Any, names: Sequence[Hashable], what: str) -> Digraph:
-    """The DAG `graph`, with node `i` for `names[i]`. A bare matrix follows that order."""
+    """The DAG `graph`, with node `i` for `names[i]`. A bare matrix follows
+    that order.
+    """
     given, arcs = as_digraph(graph, weight=None)
     topological_order(arcs, given, f"The arcs of {what}")
     if isinstance(given, range) and len(given) != len(names):
@@ -85,7 +87,7 @@ class OwnMethod:
         dag = replace(found, tail=shown[found.tail], head=shown[found.head])
         return scored(settle_on(plain, dag, run), dag)
 
-# %% ../../nbs/10_workflow/00a_methods.ipynb #a0fdc32c
+# %% ../../nbs/10_workflow/00a_methods.ipynb #f1968208
 def as_method(method: Any) -> Method:
     if isinstance(method, type):
         raise InputError(f"method is a class. Write {method.__name__}() instead.")
@@ -103,7 +105,9 @@ def settings_of(method: Any) -> dict[str, Any]:
 
 
 def configured(method: Any, settings: dict[str, Any]) -> Method:
-    """`method` with those of `settings` that are not None. One that it lacks is an error."""
+    """`method` with those of `settings` that are not None. One that it lacks is an
+    error.
+    """
     chosen: Any = as_method(method)
     given = {key: value for key, value in settings.items() if value is not None}
     if lacking := sorted(given.keys() - settings_of(chosen).keys()):
