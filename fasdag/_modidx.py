@@ -1604,6 +1604,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                 'fasdag/models/repeats.py'),
                                        'fasdag.models.repeats.group_rows': ( '05_models/repeats.html#group_rows',
                                                                              'fasdag/models/repeats.py'),
+                                       'fasdag.models.repeats.has_shifted_copies': ( '05_models/repeats.html#has_shifted_copies',
+                                                                                     'fasdag/models/repeats.py'),
                                        'fasdag.models.repeats.memory_of': ('05_models/repeats.html#memory_of', 'fasdag/models/repeats.py'),
                                        'fasdag.models.repeats.series_nodes': ( '05_models/repeats.html#series_nodes',
                                                                                'fasdag/models/repeats.py'),

@@ -105,7 +105,8 @@ def test_offsets_column_order_and_threads_do_not_matter(sim, method):
 
 
 def test_another_process_gives_the_same_graph():
-    code = "import fasdag; print(fasdag.learn(fasdag.simulate(40, degree=4).table).edges.to_csv())"
+    code = "import fasdag; table = fasdag.simulate(40, degree=4).table\n"
+    code += "print(fasdag.learn(table).edges.to_csv())"
     assert (
         len({run(sys.executable, "-c", code, PYTHONHASHSEED=s).stdout for s in "12"})
         == 1

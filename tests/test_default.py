@@ -182,3 +182,16 @@ def test_directions_from_lopsided_noise_are_right(noise):
         )
         right += [sim.graph.has_edge(*arc) for arc in decided]
     assert len(right) > 25 and np.mean(right) > 0.88
+
+
+def test_lags_that_are_laid_out_by_hand_get_no_false_arcs():
+    noise = np.random.default_rng(0).normal(size=(3, 1000))
+    rain = lfilter([1], [1, -0.7], noise[0])
+    river = lfilter([1], [1, -0.8], np.roll(rain, 1) + noise[1])
+    wind = lfilter([1], [1, -0.9], noise[2])
+    now = pd.DataFrame({"rain": rain, "river": river, "wind": wind})
+    past = now.shift().add_suffix("-1")
+    known = fasdag.Knowledge(tiers=[list(past), list(now)])
+    found = arcs(fasdag.learn(now.join(past)[1:], knowledge=known))
+    own = {(f"{name}-1", name) for name in now}
+    assert {arc for arc in found if arc[1] in now} == own | {("rain-1", "river")}

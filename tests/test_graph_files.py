@@ -44,7 +44,8 @@ SAME = {
     "columns.json": pd.read_csv(io.StringIO(CLEAN)).to_json(),
     "triples.json": '[["red fox", "b", 3], ["b", "c", 2.5], ["c", "red fox", 1]]',
     "default.graphml": '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
-    '<key id="w" for="all" attr.name="weight" attr.type="int"><default>3</default></key>'
+    '<key id="w" for="all" attr.name="weight" attr.type="int">'
+    "<default>3</default></key>"
     '<graph edgedefault="directed"><edge source="red fox" target="b"/>'
     '<edge source="b" target="c"/>'
     '<edge source="c" target="red fox"><data key="w">1</data></edge></graph></graphml>',

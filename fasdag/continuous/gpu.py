@@ -10,7 +10,7 @@ import torch
 import triton
 import triton.language as tl
 
-# %% ../../nbs/08_continuous/01_gpu.ipynb #2bff6d99
+# %% ../../nbs/08_continuous/01_gpu.ipynb #6849a1af
 @triton.jit  # type: ignore[untyped-decorator]
 def _peel(
     weights: tl.tensor,
@@ -24,10 +24,11 @@ def _peel(
         pick = tl.full((), 0, tl.int32)
         lowest = tl.full((), float("inf"), tl.float64)
         row = weights + last.to(tl.int64) * d
+        width = tl.where(last >= 0, d, 0)  # at first there is no row to subtract
         for first in range(0, d, TILE):
             nodes = first + tl.arange(0, TILE)
             score = tl.load(scores + nodes, mask=nodes < d, other=float("inf"))
-            score -= tl.load(row + nodes, mask=(nodes < d) & (last >= 0), other=0.0)
+            score -= tl.load(row + nodes, mask=nodes < width, other=0.0)
             score = tl.where(nodes == last, float("inf"), score)
             low, where = tl.min(score, axis=0, return_indices=True)
             pick = tl.where(low < lowest, first + where, pick)

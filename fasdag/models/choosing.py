@@ -6,7 +6,7 @@
 __all__ = ['SCORES', 'SQUARE_MARGIN', 'check_score', 'score_name', 'unordered_nodes', 'plain_model', 'with_ranks',
            'first_choices', 'full_model', 'crooked_nodes']
 
-# %% ../../nbs/05_models/19_choosing.ipynb #4afa147d
+# %% ../../nbs/05_models/19_choosing.ipynb #ffd9cfc4
 from collections.abc import Callable
 from dataclasses import replace
 from math import log
@@ -23,7 +23,7 @@ from .gaussian import default_penalty
 from .ordinal import contrasts, numeric_table, ordered_nodes, spread_rows
 from .prices import even_prices, seen_bits, tails_of
 from .products import from_matrices
-from .repeats import memory_of, series_nodes
+from .repeats import has_shifted_copies, memory_of, series_nodes
 from fasdag.models.scales import (
     Marginals,
     marginals_of,
@@ -136,7 +136,7 @@ def with_ranks(model: TableModel, ranked: Bools, run: Run) -> TableModel:
         model = replace(model, ranked=ranked).with_features(Features(working), run)
     return _priced_tails(model, shape) if model.score == "auto" else model
 
-# %% ../../nbs/05_models/19_choosing.ipynb #20a518b6
+# %% ../../nbs/05_models/19_choosing.ipynb #46662f59
 _SERIES_ROWS = 20_000  # from which the memory of a series is measured
 
 
@@ -156,7 +156,8 @@ def first_choices(model: TableModel, run: Run) -> TableModel:
     if model.seen is not None:
         prices = prices._replace(seen=seen_bits(model.seen), uneven=True)
     working = model.features.working
-    if not table.lagged and (nodes := series_nodes(working)):
+    nodes = [] if table.lagged else series_nodes(working)
+    if nodes and not has_shifted_copies(table, nodes):
         columns = working.columns[nodes]
         Z = working.values[:_SERIES_ROWS, columns]
         memory = np.zeros(model.d)

@@ -79,7 +79,7 @@ def _score_line(net: "Network") -> str:
     margin = f"over {gap:,.2f} " if gap > _NO_GAP else ""
     return f"{line} No graph scores {margin}higher."
 
-# %% ../../nbs/09_results/05_network.ipynb #83b7ded9
+# %% ../../nbs/09_results/05_network.ipynb #d7f32be2
 @dataclass(frozen=True, eq=False, repr=False)
 class Network:
     """A DAG with a fitted model for each column. A higher `score` is better.
@@ -345,8 +345,9 @@ class Network:
         """
         if self.factors:
             raise InputError(
-                "No column of the table can adjust for a hidden factor. For the model's "
-                "own answer, compare query(outcome, do={cause: value}) at two values."
+                "No column of the table can adjust for a hidden factor. For the "
+                "model's own answer, compare query(outcome, do={cause: value}) at two "
+                "values."
             )
         learned = self.method != "fit" or "confidence" in self.edges
         doubts = Doubts(self.to_networkx(), self.reversible, self.tiers, learned)

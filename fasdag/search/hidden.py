@@ -94,7 +94,7 @@ def _names(table: Table, k: int) -> list[Hashable]:
         names = [f"{name}*" for name in names]
     return list(names)
 
-# %% ../../nbs/06_search/29_hidden.ipynb #f217bd79
+# %% ../../nbs/06_search/29_hidden.ipynb #37bc5948
 def _prepared(table: Table, d: int, run: Run) -> tuple[TableModel, Ints]:
     """The model in which to find factors for the first `d` nodes, and who
     needs them.
@@ -110,8 +110,9 @@ def _account(model: TableModel, hidden: Any, run: Run) -> Account | None:
         return best_account(model, most, run) if most else None
     if hidden > most:
         raise InputError(
-            f"hidden={hidden} is too many. Each factor needs {_ROWS_FOR_FACTOR} fresh rows, and "
-            f"{_COLUMNS_FOR_FACTOR} columns of numbers, ratings or flags, so this table "
+            f"hidden={hidden} is too many. Each factor needs {_ROWS_FOR_FACTOR} fresh "
+            f"rows, and {_COLUMNS_FOR_FACTOR} columns of numbers, ratings or flags, "
+            "so this table "
             f"allows {most}."
         )
     return with_count(model, hidden, run)

@@ -116,7 +116,7 @@ def as_series(
         )
     return series
 
-# %% ../../nbs/06_search/26_lags.ipynb #1ec1fbe0
+# %% ../../nbs/06_search/26_lags.ipynb #3dcb97f9
 _FEWEST_ROWS = 10
 
 
@@ -124,7 +124,7 @@ def rows_with_past(timeline: Timeline, lags: int) -> Ints:
     rows = np.flatnonzero(timeline.depth >= lags)
     if len(rows) < _FEWEST_ROWS:
         raise InputError(
-            f"With lags={lags}, only {len(rows)} of the {len(timeline.rows):,} rows have "
+            f"With lags={lags}, only {len(rows)} of {len(timeline.rows):,} rows have "
             "all the steps before them. Use fewer lags, or check time and unit."
         )
     return rows

@@ -116,7 +116,7 @@ def _counted(dates: "pd.Series[Any]") -> tuple[Floats, str]:
         return np.busday_count(days.min(), days).astype(float), "business day"
     return days.astype(float), "day"
 
-# %% ../../nbs/06_search/23_timeline.ipynb #c17cfa98
+# %% ../../nbs/06_search/23_timeline.ipynb #5c668f26
 _JITTER = 0.05  # of a step
 _MOST_TICKS = 2**53  # that a float can count
 
@@ -136,8 +136,8 @@ def _ticks(counts: Floats, unit: Ints, times: "pd.Series[Any]") -> tuple[Ints, f
     apart = np.diff(counts)
     if (repeated := within & (apart == 0)).any():
         raise InputError(
-            f"The time {times.iloc[repeated.argmax()]} occurs twice. If the rows are of "
-            "several patients, shops or recordings, name that column in unit. "
+            f"The time {times.iloc[repeated.argmax()]} occurs twice. If the rows are "
+            "of several patients, shops or recordings, name that column in unit. "
             "Otherwise keep one row for each time."
         )
     size = _step_size(apart[within])
@@ -147,7 +147,7 @@ def _ticks(counts: Floats, unit: Ints, times: "pd.Series[Any]") -> tuple[Ints, f
         first, second = times.iloc[uneven.argmax() :][:2]
         raise InputError(
             f"The times are irregular: from {first} to {second} is no whole number of "
-            "the usual steps. Resample the table, or number its rows and use that as time."
+            "the usual steps. Resample the table, or use its row numbers as time."
         )
     tick = np.append(0, steps).cumsum().astype(np.int64)
     return tick - tick.min(), size
