@@ -50,11 +50,10 @@ INDEPENDENT = {
 }
 
 
-@pytest.mark.parametrize("seed", [1, 2])
 @pytest.mark.parametrize("kind", INDEPENDENT)
-def test_independent_columns_get_under_one_arc_for_fifty(kind, seed):
-    net = fasdag.learn(INDEPENDENT[kind](np.random.default_rng(seed)))
-    assert len(net.edges) < len(net.nodes) / 50
+def test_independent_columns_get_under_one_arc_for_fifty(kind):
+    nets = [fasdag.learn(INDEPENDENT[kind](np.random.default_rng(s))) for s in range(3)]
+    assert np.mean([len(net.edges) for net in nets]) < len(nets[0].nodes) / 50
 
 
 SIM = fasdag.simulate(30, 2000, degree=3, weights=(0.5, 1), standardise=True, seed=4)

@@ -40,11 +40,13 @@ COMPILE = """
 import sys, triton
 from triton.backends.compiler import GPUTarget
 from fasdag.continuous.gpu import LARGEST_TILE, WARP_SHARE, _peel
-types = dict(weights="*fp64", scores="*fp64", position="*i64", d="i32",
-TILE="constexpr") source = triton.compiler.ASTSource(_peel, types, {"TILE":
-LARGEST_TILE}) warps = {"num_warps": LARGEST_TILE // WARP_SHARE} built =
-triton.compile(source, GPUTarget("cuda", 90, 32), warps) open(sys.argv[1],
-"wb").write(built.asm["cubin"]) print(triton.knobs.nvidia.cuobjdump.path)
+types = dict(weights="*fp64", scores="*fp64", position="*i64", d="i32")
+types["TILE"] = "constexpr"
+source = triton.compiler.ASTSource(_peel, types, {"TILE": LARGEST_TILE})
+warps = {"num_warps": LARGEST_TILE // WARP_SHARE}
+built = triton.compile(source, GPUTarget("cuda", 90, 32), warps)
+open(sys.argv[1], "wb").write(built.asm["cubin"])
+print(triton.knobs.nvidia.cuobjdump.path)
 """
 
 

@@ -192,9 +192,12 @@ def _second_scale(model: TableModel, node: int) -> Floats:
     second = raw if model.ranked[node] else normal_scores(raw[:, None])[:, 0]
     return np.asarray(second - second.mean())
 
-# %% ../../nbs/05_models/19_choosing.ipynb #37a8a6c9
+# %% ../../nbs/05_models/19_choosing.ipynb #4093026e
 _TRUST = 0.7  # the share of a shape's gain that counts
 _MOST_MEMORY = 0.99  # which leaves a random walk a little trust
+
+
+_ALOOF = 0.04  # about twice what roughness was seen to gain for each such link
 
 
 def _with_shapes(model: TableModel) -> TableModel:
@@ -209,7 +212,8 @@ def _with_shapes(model: TableModel) -> TableModel:
         raw_scale = int(model.ranked[node])
         gain = shape_gain(sample[feature if raw_scale else node], histogram())
         handicap[node, raw_scale] = trust[node] * gain * n / sample.shape[1]
-    return replace(model, sample=sample, trust=trust, handicap=handicap)
+    prices = model.prices._replace(aloof=_ALOOF, uneven=True)
+    return replace(model, sample=sample, trust=trust, handicap=handicap, prices=prices)
 
 # %% ../../nbs/05_models/19_choosing.ipynb #e4a889b2
 def full_model(

@@ -17,7 +17,7 @@ from ..data.knowledge import Rules
 from ..graphs.digraphs import Bools, Floats, Ints
 from ..runtime.kernels import inlined, kernel, subkernel
 
-# %% ../../nbs/05_models/06_prices.ipynb #bf424aab
+# %% ../../nbs/05_models/06_prices.ipynb #ba035374
 class Prices(NamedTuple):
     """What an arc must gain. Each array has an entry for each node."""
 
@@ -30,6 +30,7 @@ class Prices(NamedTuple):
     noise: Floats  # the factor by which a correction for noise widens errors
     seen: NDArray[np.uint64]  # a bit for each row, where cells are missing
     doubt: float
+    aloof: float = 0.0  # for each row, the surcharge on a pair that is unrelated alone
 
 
 def even_prices(base: float, rows: Floats, rules: Rules) -> Prices:
@@ -108,8 +109,10 @@ def inflation(prices: Prices, a: int, b: int) -> float:
         factor *= 64 * words / (both + 1e-9)
     return float(factor * prices.noise[a] * prices.noise[b])
 
-# %% ../../nbs/05_models/06_prices.ipynb #41fdfa3f
+# %% ../../nbs/05_models/06_prices.ipynb #14c53310
 _CLOSE = 0.4  # a squared correlation, past which the doubt levels off
+_APART = 0.004  # and one below which two columns are unrelated,
+_APART_BY_CHANCE = 15  # with this over the rows added
 
 
 @subkernel
@@ -121,7 +124,8 @@ def price_of(prices: Prices, a: int, b: int, plain: float, related: float) -> fl
     if tails > _LIGHT:
         plain = _for_tails(plain, n / factor, tails)
     remnant = prices.doubt * n * related / (1 + related / _CLOSE)
-    return float(plain * factor + remnant)
+    apart = max(1 - related / (_APART + _APART_BY_CHANCE / n), 0.0)
+    return float(plain * factor + remnant + prices.aloof * n * apart)
 
 # %% ../../nbs/05_models/06_prices.ipynb #13667f93
 @kernel

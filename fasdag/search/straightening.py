@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['straightened']
 
-# %% ../../nbs/06_search/13_straightening.ipynb #68ceca5e
+# %% ../../nbs/06_search/13_straightening.ipynb #cf0d0ae1
 from dataclasses import replace
 
 import numpy as np
@@ -15,34 +15,46 @@ from ..models.builtin import TableModel, curved_parents
 from ..models.choosing import full_model, with_ranks
 from ..models.features import Features
 from ..models.fits import scored
+from ..models.products import matrix_of
 from ..runtime.run import Run
 from .settling import Stage
 
-# %% ../../nbs/06_search/13_straightening.ipynb #10f2a945
+# %% ../../nbs/06_search/13_straightening.ipynb #deec5231
+_MOSTLY = 0.75  # of the columns
 _NOTHING = 0.008  # a deviance, for each row and arc
 
 
 def _plainer(model: TableModel, run: Run) -> TableModel:
-    """The linear model under `model`. If few columns were ranked, they go back."""
+    """The linear model under `model`. Ranked columns go back, if most of them can."""
     working = Features(model.features.working)
     plain = replace(model, features=working, linear=True)
-    if 2 * model.ranked.sum() >= model.d:
-        return plain
     may_be_raw = model.scales_to_try[0] & (model.table.arity == 0)
+    if may_be_raw.mean() < _MOSTLY:
+        return plain
     return with_ranks(plain, model.ranked & ~may_be_raw, run)
 
 
-def _has_curved_links(dag: Digraph, stage: Stage) -> bool:
-    """Whether `dag` has every link that is curved in `stage`."""
-    links = set(map(frozenset, dag.arcs))
+def _curved_arcs(stage: Stage) -> list[tuple[int, int]]:
+    arcs = []
     for node, members in enumerate(stage.dag.parents()):
         parents = tuple(sorted(members))
         curved = np.compress(curved_parents(stage.model, node, parents), parents)
-        if not all({node, int(parent)} in links for parent in curved):
-            return False
-    return True
+        arcs += [(parent, node) for parent in curved.tolist()]
+    return arcs
 
-# %% ../../nbs/06_search/13_straightening.ipynb #9053b576
+# %% ../../nbs/06_search/13_straightening.ipynb #5a071ae8
+_PLAINLY = 0.3  # a correlation
+
+
+def _keeps_curved_links(dag: Digraph, stage: Stage) -> bool:
+    arcs = set(dag.arcs)
+    corr = matrix_of(stage.model.products)
+    return all(
+        (b, a) in arcs and abs(corr[a, b]) > _PLAINLY
+        for a, b in set(_curved_arcs(stage)) - arcs
+    )
+
+# %% ../../nbs/06_search/13_straightening.ipynb #108081c6
 def straightened(stage: Stage) -> Stage:
     """`stage`, or one with straight lines alone if those describe the table as well."""
     model, run = stage.model, stage.search.run
@@ -58,4 +70,4 @@ def straightened(stage: Stage) -> Stage:
     added = 2 * (scored(curved, tried.dag).score - scored(straight, tried.dag).score)
     added += curved.handicap[:, 0].sum()  # which only a model with two scales charges
     enough = _NOTHING * model.prices.rows.max() * len(tried.dag.tail)
-    return tried if added < enough and _has_curved_links(tried.dag, stage) else stage
+    return tried if added < enough and _keeps_curved_links(tried.dag, stage) else stage
