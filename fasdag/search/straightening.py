@@ -42,17 +42,20 @@ def _curved_arcs(stage: Stage) -> list[tuple[int, int]]:
         arcs += [(parent, node) for parent in curved.tolist()]
     return arcs
 
-# %% ../../nbs/06_search/13_straightening.ipynb #5a071ae8
+# %% ../../nbs/06_search/13_straightening.ipynb #c563ea52
+_SLIGHT = 0.02  # a share of the variance
 _PLAINLY = 0.3  # a correlation
 
 
 def _keeps_curved_links(dag: Digraph, stage: Stage) -> bool:
-    arcs = set(dag.arcs)
     corr = matrix_of(stage.model.products)
-    return all(
-        (b, a) in arcs and abs(corr[a, b]) > _PLAINLY
-        for a, b in set(_curved_arcs(stage)) - arcs
-    )
+    starts = stage.model.features.extra_starts()
+    for parent, node in set(_curved_arcs(stage)) - set(dag.arcs):
+        curves = np.arange(starts[parent], starts[parent + 1])
+        bent = np.sum(corr[curves, node] ** 2)
+        if bent > _SLIGHT and abs(corr[parent, node]) < _PLAINLY:
+            return False
+    return True
 
 # %% ../../nbs/06_search/13_straightening.ipynb #108081c6
 def straightened(stage: Stage) -> Stage:
