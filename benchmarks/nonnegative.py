@@ -60,7 +60,7 @@ def poster_nodes(quick: bool) -> Iterator[Row]:
 
 
 def nonnegative_dagma(quick: bool) -> Iterator[Row]:
-    cases = [(20, 0)] if quick else [(100, 0), (100, 1)]
+    cases = [(20, 0)] if quick else [(100, 0), (100, 1), (200, 0)]
     for (d, seed), graph in product(cases, GRAPHS):
         sim = poster_problem(d, 1000, graph, seed)
         theirs, seconds = dagma(sim.table)

@@ -10,7 +10,7 @@ import pandas as pd
 import fasdag
 from benchmarks.harness import Row, public_data, timed
 
-SEED = 100  # the default was tuned on others
+SEED = 200  # the default was tuned on others
 
 
 def _stray_row(rng: Any) -> Any:

@@ -42,7 +42,7 @@ def numeric_table(table: Table, nodes: Bools) -> Table:
         X[:, node] = amounts[X[:, node].astype(np.int64)]
     return table.with_matrix(X)
 
-# %% ../../nbs/05_models/09_ordinal.ipynb #95874baf
+# %% ../../nbs/05_models/09_ordinal.ipynb #fc68c156
 _KEYS = 3  # columns to sort by, after which few rows still tie
 
 
@@ -52,7 +52,10 @@ def spread_rows(table: Table, count: int) -> Ints:
     if n <= count:
         return np.arange(n)
     finest = np.argsort(np.where(table.arity, -table.arity, -n), kind="stable")[:_KEYS]
-    ranked = np.lexsort(table.values[:, table.columns[finest[::-1]]].T)
+    first = table.values[:, table.columns[finest[0]]]
+    ranked = np.argsort(first)
+    if not np.diff(first[ranked]).all():  # only ties need the slower sort by several
+        ranked = np.lexsort(table.values[:, table.columns[finest[::-1]]].T)
     return np.sort(ranked[(2 * np.arange(count) + 1) * n // (2 * count)])
 
 

@@ -5,11 +5,10 @@
 # %% auto #0
 __all__ = ['sieve_of', 'crooked_residuals']
 
-# %% ../../nbs/05_models/21_residuals.ipynb #2e731ac5
+# %% ../../nbs/05_models/21_residuals.ipynb #ba316c82
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from ..graphs.digraphs import Bools, Digraph, Floats
 from .builtin import TableModel
@@ -19,9 +18,11 @@ from .ordinal import spread_rows
 from .scales import odd_columns
 from .shapes import SHAPE_ROWS
 
-# %% ../../nbs/05_models/21_residuals.ipynb #d03698d3
+# %% ../../nbs/05_models/21_residuals.ipynb #bbf6a51b
 def sieve_of(dag: Digraph, weight: Floats) -> Any:
     """The sparse `I - W`, which turns a row into its residuals."""
+    from scipy import sparse
+
     arcs = sparse.csc_array((weight, (dag.tail, dag.head)), shape=(dag.d, dag.d))
     return sparse.eye_array(dag.d, format="csc") - arcs
 

@@ -5,17 +5,15 @@
 # %% auto #0
 __all__ = ['Names', 'nodes_named', 'markov_blanket', 'adjustment_sets', 'Doubts', 'parent_sets', 'Reading', 'readings']
 
-# %% ../../nbs/09_results/19_adjustment.ipynb #7dbe9c13
+# %% ../../nbs/09_results/19_adjustment.ipynb #4fc6e1a5
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from itertools import chain, combinations, islice
 from typing import Any, NamedTuple
 
-import networkx as nx
-
 from ..graphs.digraphs import Graph
 from ..runtime.errors import InputError, locate
 
-# %% ../../nbs/09_results/19_adjustment.ipynb #d8dadec4
+# %% ../../nbs/09_results/19_adjustment.ipynb #e8a91f23
 Names = tuple[Hashable, ...]
 
 
@@ -32,12 +30,16 @@ def nodes_named(dag: Graph, source: str, *wanted: Any) -> list[Hashable]:
 
 
 def markov_blanket(dag: Graph, name: Hashable) -> Names:
+    import networkx as nx
+
     (node,) = nodes_named(dag, "markov_blanket", name)
     near = dag.edge_subgraph(dag.in_edges([node, *dag.succ[node]]))
     return _in_order(dag, nx.moral_graph(near).adj.get(node, ()))
 
-# %% ../../nbs/09_results/19_adjustment.ipynb #c846d58d
+# %% ../../nbs/09_results/19_adjustment.ipynb #987d0b75
 def adjustment_sets(dag: Graph, *names: Hashable) -> dict[str, Names]:
+    import networkx as nx
+
     cause, outcome = nodes_named(dag, "adjustment_sets", *names)
     if dag.has_edge(outcome, cause):
         raise InputError(f"{outcome!r} is a parent of {cause!r}, so no set adjusts.")
@@ -55,7 +57,7 @@ def adjustment_sets(dag: Graph, *names: Hashable) -> dict[str, Names]:
         sets["optimal"] = {u for node in on_the_way for u in dag.pred[node]} - below
     return {name: _in_order(dag, nodes) for name, nodes in sets.items()}
 
-# %% ../../nbs/09_results/19_adjustment.ipynb #027254fb
+# %% ../../nbs/09_results/19_adjustment.ipynb #e93affc1
 class Doubts(NamedTuple):
     """A DAG, and what is known of its directions."""
 
@@ -69,18 +71,22 @@ class Doubts(NamedTuple):
         return oriented and (tail, head) not in self.reversible
 
     def firm(self) -> Graph:
+        import networkx as nx
+
         graph: Graph = nx.subgraph_view(self.dag, filter_edge=self.is_firm)
         return graph
 
     def possible(self) -> Graph:
         """Every arc, and the reverse of each that is not firm."""
+        import networkx as nx
+
         graph: Graph = nx.DiGraph(self.dag)
         graph.add_edges_from(
             (b, a) for a, b in self.dag.edges if not self.is_firm(a, b)
         )
         return graph
 
-# %% ../../nbs/09_results/19_adjustment.ipynb #33215f82
+# %% ../../nbs/09_results/19_adjustment.ipynb #9fde206a
 def _collides_anew(doubts: Doubts, cause: Hashable, parents: set[Hashable]) -> bool:
     """Whether reversing arcs of the equivalence class has made a new v-structure."""
     dag = doubts.dag
@@ -104,6 +110,8 @@ def parent_sets(doubts: Doubts, cause: Hashable) -> Iterator[set[Hashable]]:
     """The parents that `cause` may have: first its own, and then with more arcs
     turned.
     """
+    import networkx as nx
+
     dag = doubts.dag
     loose = [u for u in dag.pred[cause] if not doubts.is_firm(u, cause)]
     loose += [u for u in dag.succ[cause] if not doubts.is_firm(cause, u)]
@@ -135,13 +143,17 @@ def _around(tiers: Sequence[Names], node: Hashable) -> tuple[set[Hashable], ...]
             return set(chain(*tiers[:place])), set(chain(*tiers[place + 1 :]))
     return set(), set()
 
-# %% ../../nbs/09_results/19_adjustment.ipynb #795f3054
+# %% ../../nbs/09_results/19_adjustment.ipynb #8777ca03
 def _reach(graph: Graph, *nodes: Hashable) -> set[Hashable]:
+    import networkx as nx
+
     return set(nodes).union(*(nx.descendants(graph, node) for node in nodes))
 
 
 def readings(doubts: Doubts, cause: Hashable, outcome: Hashable) -> Iterator[Reading]:
     """One for each of the `parent_sets`. The first takes the DAG as it stands."""
+    import networkx as nx
+
     dag, possible = doubts.dag, doubts.possible()
     upward = doubts.firm().reverse(copy=False)
     before, after = _around(doubts.tiers, cause)

@@ -5,14 +5,13 @@
 # %% auto #0
 __all__ = ['Clock', 'Baseline', 'fit_baseline', 'deviations', 'standardised', 'clock_of', 'follows']
 
-# %% ../../nbs/06_search/24_baselines.ipynb #8427aff6
+# %% ../../nbs/06_search/24_baselines.ipynb #bd841225
 from collections.abc import Iterator
 from itertools import islice
 from math import log, pi
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from ..graphs.digraphs import Bools, Floats, Ints
 from .timeline import Timeline
@@ -57,12 +56,14 @@ class Baseline(NamedTuple):
         level = self.levels[self.clock.groups(unit)]
         return np.asarray(level + self.clock.terms(tick) @ self.weights)
 
-# %% ../../nbs/06_search/24_baselines.ipynb #0b603347
+# %% ../../nbs/06_search/24_baselines.ipynb #5d65ebfb
 _NEGLIGIBLE = 1e-7  # a singular value of the terms, beside the largest
 
 
 def _sums(Y: Floats, group: Ints, size: int) -> Floats:
     """The sum of the rows of `Y` in each of `size` groups."""
+    from scipy import sparse
+
     if size == 1:
         return np.asarray(Y.sum(axis=0, keepdims=True))
     members = np.ones(len(Y)), group, np.arange(len(Y) + 1)
