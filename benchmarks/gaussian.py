@@ -131,6 +131,7 @@ def _size(d: int, n: int) -> Row:
 
 
 def scaling(quick: bool) -> Iterator[Row]:
-    sizes = [(10, 1000), (1000, 1000), (10_000, 1000), (20_000, 500), (100, 1_000_000)]
+    sizes = [(10, 1000), (1000, 1000), (10_000, 1000), (20_000, 500), (100_000, 500)]
+    sizes.append((100, 1_000_000))
     for d, n in sizes[:2] if quick else sizes:
         yield isolated(_size, d, n) or {"nodes": d, "rows": n}
