@@ -34,8 +34,8 @@ def is_required(rules: Rules, dag: Digraph) -> Bools:
 def compelled_arcs(table: Table, dag: Digraph) -> Bools:
     return compelled(dag, settled_arcs(table, dag))
 
-# %% ../../nbs/06_search/15_directions.ipynb #7bd1e325
-_CLEARLY = 0.5  # prices
+# %% ../../nbs/06_search/15_directions.ipynb #b9999e4b
+_CLEARLY = 1.0  # prices: as much as an arc must gain
 _SHARE = 0.006  # for each row: a deviance that a rough model can be off by
 
 
