@@ -146,7 +146,7 @@ def test_times_as_text_periods_and_rounded_years():
         (np.random.default_rng(0).random(100), "irregular"),
         (np.r_[np.nan, 1:100], "has no 'at'"),
         (["03/04/2020"] * 100, "no date like"),
-        (np.arange(100) // 2 * 5 + np.arange(100) % 2, "only 0 of the 100 rows"),
+        (np.arange(100) // 2 * 5 + np.arange(100) % 2, "only 0 of 100 rows"),
     ],
 )
 def test_bad_times_are_refused(times, message):
