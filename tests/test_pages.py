@@ -87,7 +87,7 @@ def test_pan_zoom_click_and_slide(visit):
 
     tab.fill("#slider", "0.9")
     assert tab.inner_text("#count") == "2 of 3 arcs"
-    assert tab.evaluate("cy.edges(':visible').length") == 2
+    tab.wait_for_function("() => cy.edges(':visible').length == 2", timeout=8000)
     assert names_of(tab, ".near") == set("ab")
     tab.keyboard.press("Escape")
     assert not names_of(tab, ".far")
