@@ -40,6 +40,7 @@ def visit(browser, tmp_path):
     def visit(html):
         path.write_text(html, encoding="utf-8")
         tab.goto(path.as_uri())
+        redrawn(tab)
         return tab
 
     yield visit
@@ -62,6 +63,12 @@ def place_of(tab, node):
     return tab.evaluate("id => cy.getElementById(id).renderedPosition()", str(node))
 
 
+def redrawn(tab):
+    """The page answers an event over the next frames."""
+    for _ in range(3):
+        tab.evaluate("new Promise(done => requestAnimationFrame(done))")
+
+
 def find(tab, name):
     tab.fill("#search", name)
     tab.press("#search", "Enter")
@@ -75,12 +82,15 @@ def test_pan_zoom_click_and_slide(visit):
     tab.mouse.down()
     tab.mouse.move(120, 20, steps=4)
     tab.mouse.up()
+    redrawn(tab)
     assert place_of(tab, 1)["x"] > start["x"] + 50
     zoom = tab.evaluate("cy.zoom()")
     tab.mouse.wheel(0, 100)
     tab.wait_for_function("zoom => cy.zoom() < zoom", arg=zoom)
+    redrawn(tab)
 
     tab.mouse.click(**place_of(tab, 1))
+    redrawn(tab)
     assert names_of(tab, ".near") == set("abc") and names_of(tab, ".far") == {"d"}
     assert "weight 0.5, confidence 1.00" in tab.inner_text("#chosen")
     assert "no single slope, confidence 0.60" in tab.inner_text("#chosen")
@@ -90,6 +100,7 @@ def test_pan_zoom_click_and_slide(visit):
     tab.wait_for_function("() => cy.edges(':visible').length == 2", timeout=8000)
     assert names_of(tab, ".near") == set("ab")
     tab.keyboard.press("Escape")
+    redrawn(tab)
     assert not names_of(tab, ".far")
 
 
